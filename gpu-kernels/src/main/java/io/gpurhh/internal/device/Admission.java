@@ -17,8 +17,8 @@ public final class Admission implements Resource {
   /** More tasks than this add no throughput on one card. */
   private static final int MAX_SHARES = 16;
 
-  /** With n shares, each has at least n times this: more memory buys both more and larger ones. */
-  private static final long SHARE_STEP_BYTES = 192L << 20;
+  /** With n shares, each has at least n * n times this: memory buys both more and larger ones. */
+  private static final long SHARE_STEP_BYTES = 6L << 20;
 
   /** How often the first task in the queue looks for a deadlock. */
   private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -48,7 +48,7 @@ public final class Admission implements Resource {
   }
 
   private static int sharesFor(long limitBytes) {
-    double root = Math.sqrt((double) limitBytes / SHARE_STEP_BYTES);
+    double root = Math.cbrt((double) limitBytes / SHARE_STEP_BYTES);
     return (int) Math.max(1, Math.min(MAX_SHARES, root));
   }
 

@@ -12,6 +12,11 @@ public interface Backend {
   /** Device memory, aligned to 256 bytes. Throws {@link DeviceMemoryException} if there is none. */
   Allocation allocate(long bytes);
 
+  /** The most freed device memory that a task keeps for its next allocations. */
+  default long idleBytes() {
+    return 8L << 20;
+  }
+
   /** Host memory that the device can copy at full speed. */
   Allocation allocateStaging(long bytes);
 

@@ -23,8 +23,12 @@ public final class Device implements Resource {
 
   private static final int RING_WORDS = 8 << 10;
 
+  /** A task keeps freed blocks for reuse within this part of its budget. */
+  private static final int BUDGET_PER_IDLE_BYTE = 16;
+
   private final Backend backend;
   private final Admission.Claim share;
+  private final Recycler recycler;
   private final Ledger deviceMemory;
   private final Ledger hostMemory = new Ledger("staging memory", () -> {});
   private @Nullable HostBuffer ring;
@@ -33,13 +37,26 @@ public final class Device implements Resource {
 
   /** For an owner that need not share the back end's memory with tasks. */
   public Device(Backend backend) {
-    this(backend, Admission.unlimited());
+    this(backend, Admission.unlimited(), 0);
   }
 
+  /** For a task. */
   public Device(Backend backend, Admission admission) {
+    this(backend, admission, backend.idleBytes());
+  }
+
+  private Device(Backend backend, Admission admission, long idleBytes) {
     this.backend = backend;
     share = admission.new Claim();
-    deviceMemory = new Ledger("device memory", share::close);
+    recycler =
+        new Recycler(backend, Math.min(idleBytes, share.budgetBytes() / BUDGET_PER_IDLE_BYTE));
+    deviceMemory = new Ledger("device memory", this::leave);
+  }
+
+  private void leave() {
+    try (share) {
+      recycler.close();
+    }
   }
 
   public Backend backend() {
@@ -106,9 +123,10 @@ public final class Device implements Resource {
     share.ensure();
     for (int failures = 1; ; failures++) {
       try {
-        Allocation allocation = backend.allocate(padded(bytes));
+        Allocation allocation = recycler.allocate(padded(bytes));
         return new Buffer(deviceMemory.add(allocation), allocation.address(), bytes);
       } catch (DeviceMemoryException e) {
+        recycler.close();
         if (bytes > budgetBytes() - usedBytes() || !share.pause(failures)) {
           throw e;
         }
@@ -258,7 +276,7 @@ public final class Device implements Resource {
     }
     closed = true;
     try (Scope scope = new Scope()) {
-      scope.own(share);
+      scope.<Resource>own(this::leave);
       scope.own(deviceMemory);
       scope.own(hostMemory);
       if (ring != null) {

@@ -7,7 +7,6 @@ import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.join.Chain;
 import io.gpurhh.spark.internal.spill.Spill;
 import java.util.List;
-import java.util.PrimitiveIterator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +22,20 @@ final class Merger {
   /** A batch is split no finer than this, since each piece of it is a block. */
   private static final long LEAST_BLOCK_BYTES = 16 << 10;
 
+  /** Pieces that are merged together are planned to fill a table this far. */
+  private static final double PLANNED_FILL = 0.75;
+
   private final AggregateTask task;
   private final Spill spill;
   private final int level;
-  private final long fittingRows;
+  private final double groupsPerByte;
   private int nextPiece;
 
-  private Merger(AggregateTask task, Spill spill, int level, long fittingRows) {
+  private Merger(AggregateTask task, Spill spill, int level, double groupsPerByte) {
     this.task = task;
     this.spill = spill;
     this.level = level;
-    this.fittingRows = fittingRows;
+    this.groupsPerByte = groupsPerByte;
   }
 
   static BatchIterator of(AggregateTask task, BatchIterator input) {
@@ -50,6 +52,7 @@ final class Merger {
     if (combiner.fitsWhole()) {
       return combiner;
     }
+    double groupsPerByte = combiner.leastFullGroups() / (double) task.device().budgetBytes();
     long pieces = task.task().batchBytes() / LEAST_BLOCK_BYTES;
     Spill spill =
         scope.own(
@@ -68,22 +71,23 @@ final class Merger {
             });
       }
     }
-    return new Chain(new Merger(task, spill, level, combiner.leastFullGroups() / 2)::nextPieces);
+    return new Chain(new Merger(task, spill, level, groupsPerByte)::nextPieces);
   }
 
-  /** Merges together as many pieces as are sure to fit, or else one. */
+  /** Merges together as many pieces as should fit the memory that is free now, or else one. */
   private @Nullable BatchIterator nextPieces(Scope scope) {
     if (nextPiece == spill.pieces()) {
       return null;
     }
+    long freeBytes = task.device().budgetBytes() - task.device().usedBytes();
+    long fittingRows = (long) (PLANNED_FILL * groupsPerByte * (double) freeBytes);
     int first = nextPiece;
     long rows = spill.rows(nextPiece++);
     while (nextPiece < spill.pieces() && rows + spill.rows(nextPiece) <= fittingRows) {
       rows += spill.rows(nextPiece++);
     }
-    PrimitiveIterator.OfInt pieces = IntStream.range(first, nextPiece).iterator();
-    BatchIterator states =
-        scope.own(new Chain(part -> pieces.hasNext() ? readOnce(pieces.nextInt(), part) : null));
+    int end = nextPiece;
+    BatchIterator states = scope.own(Chain.of(part -> readOnce(first, end, part)));
     return merge(
         task,
         states,
@@ -92,8 +96,8 @@ final class Merger {
         scope);
   }
 
-  private BatchIterator readOnce(int piece, Scope scope) {
-    scope.own(() -> spill.discard(piece));
-    return spill.read(piece);
+  private BatchIterator readOnce(int first, int end, Scope scope) {
+    scope.own(() -> IntStream.range(first, end).forEach(spill::discard));
+    return spill.read(first, end);
   }
 }

@@ -5,14 +5,20 @@ import io.gpurhh.internal.column.BatchIterator;
 import io.gpurhh.internal.column.Column;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
+import io.gpurhh.internal.join.Chain;
 import io.gpurhh.internal.shuffle.Blocks;
 import io.gpurhh.internal.shuffle.HashPartitions;
 import io.gpurhh.internal.table.KeyHashes;
 import io.gpurhh.spark.internal.exec.GpuTask;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows parked on the heap and then in Spark's local directories, in pieces. Batches keep their
@@ -101,7 +107,33 @@ public final class Spill implements Resource {
    * more may be added to it. The caller closes the result.
    */
   public BatchIterator read(int piece) {
-    return pieces.get(piece).read(task);
+    return read(piece, piece + 1);
+  }
+
+  /**
+   * The same for the pieces from {@code first} up to {@code end}, mixed. They take turns, so blocks
+   * that were cut from one batch, and have its form, are joined again.
+   */
+  public BatchIterator read(int first, int end) {
+    return Chain.of(
+        scope -> {
+          Deque<Blocks.Source> turns = new ArrayDeque<>();
+          pieces.subList(first, end).forEach(piece -> turns.add(piece.read(scope)));
+          return Blocks.read(task.device(), task.batchBytes(), () -> nextBlock(turns));
+        });
+  }
+
+  private @Nullable ByteBuffer nextBlock(Deque<Blocks.Source> turns) throws IOException {
+    task.context().killTaskIfInterrupted();
+    while (!turns.isEmpty()) {
+      Blocks.Source source = turns.remove();
+      ByteBuffer block = source.next();
+      if (block != null) {
+        turns.add(source);
+        return block;
+      }
+    }
+    return null;
   }
 
   /** Frees a piece that will not be read again. */

@@ -1,11 +1,9 @@
 package io.gpurhh.spark.internal.spill;
 
-import io.gpurhh.internal.column.BatchIterator;
 import io.gpurhh.internal.device.Resource;
-import io.gpurhh.internal.join.Chain;
+import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.shuffle.Blocks;
 import io.gpurhh.internal.shuffle.EncodedBlock;
-import io.gpurhh.spark.internal.exec.GpuTask;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -54,21 +52,14 @@ final class SpillPiece implements Resource {
     return decodedBytes;
   }
 
-  BatchIterator read(GpuTask task) {
-    return Chain.of(
-        scope -> {
-          Iterator<byte[]> first = kept.iterator();
-          Blocks.Source rest = file.read(scope);
-          return Blocks.read(
-              task.device(),
-              task.batchBytes(),
-              () -> {
-                task.context().killTaskIfInterrupted();
-                return first.hasNext()
-                    ? ByteBuffer.wrap(first.next()).order(ByteOrder.LITTLE_ENDIAN)
-                    : rest.next();
-              });
-        });
+  /** Its blocks, which can be read until {@code scope} closes. */
+  Blocks.Source read(Scope scope) {
+    Iterator<byte[]> first = kept.iterator();
+    Blocks.Source rest = file.read(scope);
+    return () ->
+        first.hasNext()
+            ? ByteBuffer.wrap(first.next()).order(ByteOrder.LITTLE_ENDIAN)
+            : rest.next();
   }
 
   @Override

@@ -105,20 +105,21 @@ class CardSharingTest {
 
   @Test
   void runningTasksFollowTheLimit() {
-    long gib = 1L << 30;
-    Admission admission = new Admission(3 * gib);
-    try (Device task = new Device(new HostBackend(gib), admission);
+    long twoShares = 128L << 20;
+    long fourShares = 512L << 20;
+    Admission admission = new Admission(fourShares);
+    try (Device task = new Device(new HostBackend(twoShares), admission);
         Buffer unused = task.allocate(1)) {
       assertTrue(task.tryRaiseBudget());
-      assertEquals(3 * gib / 2, task.budgetBytes());
-      admission.resize(gib);
-      assertEquals(gib, task.budgetBytes());
+      assertEquals(fourShares / 2, task.budgetBytes());
+      admission.resize(twoShares);
+      assertEquals(twoShares, task.budgetBytes());
       assertFalse(task.tryRaiseBudget());
-      admission.resize(3 * gib);
+      admission.resize(fourShares);
       assertTrue(task.tryRaiseBudget());
       assertTrue(task.tryRaiseBudget());
       assertFalse(task.tryRaiseBudget());
-      assertEquals(3 * gib, task.budgetBytes());
+      assertEquals(fourShares, task.budgetBytes());
     }
   }
 }

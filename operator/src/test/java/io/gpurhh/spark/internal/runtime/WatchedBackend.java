@@ -87,6 +87,12 @@ final class WatchedBackend implements Backend {
     return counted(real.allocate(bytes), deviceBytes);
   }
 
+  /** None, so that a test can interfere with each of an operator's allocations. */
+  @Override
+  public long idleBytes() {
+    return 0;
+  }
+
   @Override
   public Allocation allocateStaging(long bytes) {
     return counted(real.allocateStaging(bytes), stagingBytes);

@@ -1,0 +1,76 @@
+package io.gpurhh.internal.device;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("no-lanes")
+class RecyclerTest {
+  private static final long LIMIT_BYTES = 1 << 20;
+
+  private long allocations;
+  private long liveBytes;
+
+  /** Gives each block a new address, so a repeated one was recycled. */
+  private final Backend counting =
+      (Backend)
+          Proxy.newProxyInstance(
+              Backend.class.getClassLoader(),
+              new Class<?>[] {Backend.class},
+              (proxy, method, arguments) -> {
+                long bytes = (Long) arguments[0];
+                liveBytes += bytes;
+                return new Allocation(++allocations, bytes, () -> liveBytes -= bytes);
+              });
+
+  @Test
+  void blocksAreLargeEnoughNeverSharedAndWithinTheLimit() {
+    Random random = new Random(1);
+    List<Allocation> held = new ArrayList<>();
+    Set<Long> addresses = new HashSet<>();
+    int requests = 10_000;
+    try (Recycler recycler = new Recycler(counting, LIMIT_BYTES)) {
+      for (int i = 0; i < requests; i++) {
+        long bytes = 1 + random.nextInt(1 << random.nextInt(22));
+        Allocation block = recycler.allocate(bytes);
+        assertTrue(block.bytes() >= bytes && block.bytes() <= bytes * 5 / 4 + 256);
+        assertTrue(addresses.add(block.address()));
+        held.add(block);
+        while (!held.isEmpty() && random.nextInt(held.size() + 20) >= 20) {
+          Allocation freed = held.remove(random.nextInt(held.size()));
+          addresses.remove(freed.address());
+          freed.release().close();
+        }
+        assertTrue(liveBytes - held.stream().mapToLong(Allocation::bytes).sum() <= LIMIT_BYTES);
+      }
+      held.forEach(block -> block.release().close());
+    }
+    assertEquals(0, liveBytes);
+    assertTrue(allocations < requests / 2, "allocations: " + allocations);
+  }
+
+  @Test
+  void aTaskReusesBlocksOnlyWhileItHoldsMemoryAndHasRoom() {
+    Backend backend = new HostBackend(LIMIT_BYTES);
+    try (Device task = new Device(backend, new Admission(LIMIT_BYTES, 1))) {
+      try (Buffer unused = task.allocate(16)) {
+        task.allocate(1024).close();
+        try (Buffer reused = task.allocate(1000)) {
+          assertEquals(1000, reused.bytes());
+          assertEquals(16 + 1024, task.usedBytes());
+        }
+        task.allocate(LIMIT_BYTES - 16).close();
+        task.allocate(1024).close();
+      }
+      backend.allocate(LIMIT_BYTES).release().close();
+    }
+  }
+}
