@@ -5,12 +5,15 @@ import io.gpurhh.benchmarks.results.Digest;
 import io.gpurhh.benchmarks.results.EngineResults.FirstQuery;
 import io.gpurhh.benchmarks.results.QueryResult;
 import io.gpurhh.benchmarks.results.QueryResult.Status;
+import io.gpurhh.spark.internal.Scala;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import org.apache.spark.MapOutputTrackerMaster;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -44,7 +47,7 @@ final class Measurement {
     }
     int warmedUp = 0;
     if (isFirst && options.runs(engine) > 0) {
-      double seconds = time();
+      double seconds = timeAndTidy();
       double uptime = ManagementFactory.getRuntimeMXBean().getUptime() / 1e3;
       first = new FirstQuery(query.name(), uptime, seconds);
       warmedUp++;
@@ -52,6 +55,7 @@ final class Measurement {
     Digest digest = null;
     if (options.check) {
       digest = options.runs(engine) == 0 ? timeDigest() : Digests.of(spark.sql(query.sql()));
+      deleteShuffles();
       if (expected.isPresent() && !digest.matches(expected.get())) {
         String problem = digest + " is not Spark's " + expected.get();
         return new QueryResult(Status.WRONG, problem, List.of(), null, digest, null);
@@ -59,7 +63,7 @@ final class Measurement {
       warmedUp++;
     }
     for (; warmedUp < options.warmups(engine); warmedUp++) {
-      time();
+      timeAndTidy();
     }
     List<Double> seconds = timeRuns();
     boolean checked = options.check && (expected.isPresent() || engine == Engine.SPARK);
@@ -90,12 +94,13 @@ final class Measurement {
     }
     Profile profile = engine == Engine.GPURHH && options.profile ? new Profile() : null;
     while (seconds.size() < options.runs(engine) - 1) {
-      seconds.add(time());
+      seconds.add(timeAndTidy());
     }
     try (RunObserver observer = new RunObserver(spark, engine)) {
       seconds.add(time());
       keepBreakdown(observer);
     }
+    deleteShuffles();
     if (profile != null) {
       System.out.println("profile of " + query.name());
       profile.finish(options.out.sibling(options.out.name() + "." + query.name() + ".jfr"));
@@ -121,6 +126,21 @@ final class Measurement {
       breakdown = observer.finish();
     } catch (RuntimeException | LinkageError | TimeoutException e) {
       System.out.println("    " + query.name() + " has no breakdown: " + Console.cause(e));
+    }
+  }
+
+  private double timeAndTidy() {
+    double seconds = time();
+    deleteShuffles();
+    return seconds;
+  }
+
+  /** Spark waits for a garbage collection, by when the runs of a large query can fill the disk. */
+  private void deleteShuffles() {
+    SparkContext context = spark.sparkContext();
+    MapOutputTrackerMaster outputs = (MapOutputTrackerMaster) context.env().mapOutputTracker();
+    for (Object id : Scala.list(outputs.shuffleStatuses().keys())) {
+      Scala.list(context.cleaner().toList()).forEach(it -> it.doCleanupShuffle((int) id, true));
     }
   }
 

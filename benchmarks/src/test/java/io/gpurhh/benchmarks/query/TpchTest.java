@@ -4,22 +4,28 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gpurhh.benchmarks.results.QueryResult;
 import io.gpurhh.internal.device.Leaks;
 import io.gpurhh.spark.GpurhhPlugin;
+import io.gpurhh.spark.internal.Scala;
 import io.gpurhh.spark.internal.plan.Fallbacks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.storage.BlockId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +71,18 @@ class TpchTest {
   Stream<DynamicTest> queries() {
     return SUITE.queries().stream()
         .map(query -> DynamicTest.dynamicTest(query.name(), () -> check(query.sql())));
+  }
+
+  @Test
+  void aMeasuredQueryLeavesNoShuffleFiles() throws Exception {
+    Options options = new Options(List.of("--suite tpch --queries q4 --runs 1".split(" ")));
+    QueryResult result =
+        new Measurement(spark, Engine.GPURHH, options, options.queries.get(0))
+            .run(true, Optional.empty());
+    assertTrue(result.breakdown().shuffleBytes() > 0);
+    List<BlockId> blocks =
+        Scala.list(SparkEnv.get().blockManager().diskBlockManager().getAllBlocks());
+    assertEquals(List.of(), blocks.stream().filter(id -> id.name().startsWith("shuffle")).toList());
   }
 
   private static void check(String sql) {
