@@ -57,6 +57,7 @@ record CsvTable(UserTable source, Consumer<String> warnings) {
     }
     for (int i = 0; i < table.columns().length; i++) {
       checkType(table.schema().apply(i), facts.getStruct(i));
+      warnOfPadding(table.schema().apply(i), facts.getStruct(i));
     }
     return table;
   }
@@ -117,6 +118,8 @@ record CsvTable(UserTable source, Consumer<String> warnings) {
               count_if(cell.rlike(BEGINS_AS_A_NUMBER)).as("numeric"),
               min_by(cell, when(cell.isNotNull(), cell.rlike(PLAIN_NUMBER))).as("notANumber"),
               min(when(cell.contains(","), cell)).as("withComma"),
+              min(when(cell.startsWith(" "), cell)).as("Leading"),
+              min(when(cell.endsWith(" "), cell)).as("Trailing"),
               min(when(cell.contains(UNDECODABLE), cell)).as("undecodable")));
     }
     Row found;
@@ -143,6 +146,9 @@ record CsvTable(UserTable source, Consumer<String> warnings) {
       if (cause instanceof SparkThrowable error
           && "MALFORMED_CSV_RECORD".equals(error.getCondition())) {
         String row = String.valueOf(error.getMessageParameters().get("badRecord")).strip();
+        if (row.isEmpty()) {
+          throw problem("a line holds only spaces. Skip it", "ignoreLeadingWhiteSpace=true");
+        }
         if (row.lines().count() > 1 && !row.contains("\"")) {
           throw problem("its lines end in more than one way. Read it", "multiLine=false");
         }
@@ -176,6 +182,17 @@ record CsvTable(UserTable source, Consumer<String> warnings) {
     }
   }
 
+  private void warnOfPadding(StructField column, Row facts) {
+    for (String side : List.of("Leading", "Trailing")) {
+      String cell = facts.getAs(side);
+      String option = "ignore" + side + "WhiteSpace";
+      if (cell != null && column.dataType().equals(DataTypes.StringType) && !given(option)) {
+        String advice = "'%s' in column %s keeps its spaces. Trim".formatted(cell, column.name());
+        warnings.accept(advise(advice, option + "=true"));
+      }
+    }
+  }
+
   private void checkDecoded(String text) {
     if (!given("encoding", "charset") && text.contains(UNDECODABLE)) {
       throw problem("'" + text + "' is not UTF-8. Name the encoding", "encoding=ISO-8859-1");
@@ -188,7 +205,10 @@ record CsvTable(UserTable source, Consumer<String> warnings) {
   }
 
   private IllegalArgumentException problem(String advice, String option) {
-    return new IllegalArgumentException(
-        "%s: %s with --option '%s=%s'".formatted(source.path(), advice, source.name(), option));
+    return new IllegalArgumentException(advise(advice, option));
+  }
+
+  private String advise(String advice, String option) {
+    return "%s: %s with --option '%s=%s'".formatted(source.path(), advice, source.name(), option);
   }
 }

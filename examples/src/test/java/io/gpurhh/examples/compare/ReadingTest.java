@@ -59,6 +59,7 @@ class ReadingTest extends PlainSparkTest {
         arguments(CLEAN.replace(",", ", "), UTF_8),
         arguments(CLEAN + "Source: a survey\n", UTF_8),
         arguments(CLEAN.replace("n\n", "n\r\n"), UTF_8),
+        arguments(CLEAN + "  \n", UTF_8),
         arguments(CLEAN, ISO_8859_1),
         arguments(CLEAN, UTF_16));
   }
@@ -67,8 +68,7 @@ class ReadingTest extends PlainSparkTest {
   @MethodSource
   void namesTheOptionThatFixesIt(String text, Charset charset) throws IOException {
     Path file = write(text, charset);
-    String[] option = StringUtils.substringBetween(rejection(file), "--option 't=", "'").split("=");
-    assertEquals(ROWS, read(file, Map.of(option[0], option[1])));
+    assertEquals(ROWS, readAsAdvised(file, rejection(file)));
   }
 
   @ParameterizedTest
@@ -96,6 +96,15 @@ class ReadingTest extends PlainSparkTest {
     assertTrue(text.contains("1 row(s) of empty cells"), text);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {" Oslo", "Oslo "})
+  void warnsOfSpacesAroundText(String town) throws IOException {
+    Path file = write(CLEAN.replace("Oslo", town), UTF_8);
+    String warning = read(file, Map.of());
+    assertTrue(warning.contains("'" + town + "' in column town keeps its spaces"), warning);
+    assertEquals(ROWS, readAsAdvised(file, warning));
+  }
+
   @Test
   void rejectsAnEmptyFile() throws IOException {
     assertTrue(rejection(write("", UTF_8)).endsWith("t.csv is empty"));
@@ -114,6 +123,11 @@ class ReadingTest extends PlainSparkTest {
 
   private String rejection(Path file) {
     return assertThrows(IllegalArgumentException.class, () -> read(file, Map.of())).getMessage();
+  }
+
+  private String readAsAdvised(Path file, String message) throws IOException {
+    String[] option = StringUtils.substringBetween(message, "--option 't=", "'").split("=");
+    return read(file, Map.of(option[0], option[1]));
   }
 
   /** The warnings, the schema and the rows. */
