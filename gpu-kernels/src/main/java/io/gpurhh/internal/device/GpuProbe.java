@@ -19,13 +19,10 @@ final class GpuProbe {
 
   /** Throws a {@link DeviceException} that names what is missing. */
   static void require(int ordinal) {
+    JcudaLibrary.require();
     int[] value = new int[1];
-    try {
-      // Before cuInit, whose failure would hide that the driver is too old.
-      Driver.check(JCudaDriver.cuDriverGetVersion(value), "reading the driver's version");
-    } catch (LinkageError e) {
-      throw new DeviceException("the NVIDIA driver (libcuda.so.1) could not be loaded", e);
-    }
+    // Before cuInit, whose failure would hide that the driver is too old.
+    Driver.check(JCudaDriver.cuDriverGetVersion(value), "reading the driver's version");
     if (value[0] < OLDEST_DRIVER) {
       throw new DeviceException(
           "the NVIDIA driver supports CUDA %d.%d, but 13.0 (driver 580 or later) is needed"

@@ -5,9 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.gpurhh.internal.device.Backends;
 import io.gpurhh.internal.device.DeviceException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.resource.ResourceInformation;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
@@ -74,6 +79,23 @@ class FindingGpusTest {
   void soIsALibraryThatCannotBeUnpacked() throws Exception {
     String message = open(mocks.machine(13000, 1, 90), 0, directory.resolve("absent"));
     assertTrue(message.matches(".*java.io.tmpdir.*NoSuchFileException.*absent.*"), message);
+  }
+
+  /** Half of JCuda's library is what a second executor finds while the first one unpacks it. */
+  @Test
+  void aLibraryThatAnotherProcessLeftIsNotLoaded(@TempDir Path tmp) throws Exception {
+    Path half;
+    try (FileSystem jar = FileSystems.newFileSystem(Given.jar(""));
+        Stream<Path> libraries = Files.list(jar.getPath("lib"))) {
+      Path library = libraries.findFirst().orElseThrow();
+      byte[] bytes = Files.readAllBytes(library);
+      half = tmp.resolve(library.getFileName().toString());
+      Files.write(half, Arrays.copyOf(bytes, bytes.length / 2));
+    }
+    assertEquals("GPU 0 is wanted, but CUDA sees 0", open(mocks.machine(13000, 0, 90), 0, tmp));
+    try (Stream<Path> left = Files.list(tmp)) {
+      assertEquals(List.of(half), left.toList());
+    }
   }
 
   @ParameterizedTest
