@@ -15,6 +15,7 @@ import io.gpurhh.internal.device.Backend;
 import io.gpurhh.internal.device.Backends;
 import io.gpurhh.internal.device.Buffer;
 import io.gpurhh.internal.device.Device;
+import io.gpurhh.internal.device.DeviceException;
 import io.gpurhh.internal.device.GpuPool;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
@@ -95,7 +96,15 @@ public final class JoinBenchmark {
 
   /** Needs a GPU with 32 GiB. Exits with 1 if a result differs from cuDF's. */
   public static void main(String[] arguments) {
-    Backend gpu = Backends.gpu(0);
+    try {
+      System.exit(runAll(Backends.gpu(0)) ? 0 : 1);
+    } catch (DeviceException e) {
+      System.err.println("The join benchmark cannot run: " + e.getMessage());
+      System.exit(2);
+    }
+  }
+
+  private static boolean runAll(Backend gpu) {
     GpuPool.install(GpuPool.freeBytes() * 9 / 10);
     PinnedMemoryPool.initialize((long) Long.BYTES * PROBES + (1 << 20));
     boolean agrees = true;
@@ -104,7 +113,7 @@ public final class JoinBenchmark {
         agrees &= run(device, each);
       }
     }
-    System.exit(agrees ? 0 : 1);
+    return agrees;
   }
 
   private static boolean run(Device device, Case join) {

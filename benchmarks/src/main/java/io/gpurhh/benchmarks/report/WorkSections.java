@@ -113,8 +113,10 @@ final class WorkSections {
         ? body
         : Html.section(
             "Shuffle, spills and memory",
-            "Of each query's last run. Shuffled bytes are as written, so compressed. Rebuilds and"
-                + " peaks are known only of spark-gpurhh; a peak is that of the busiest executor.",
+            "Of each query's last run. Read is Spark's input metric, which can miss most of what"
+                + " Spark's own Parquet reader fetches. Shuffled bytes are as written, so"
+                + " compressed. Rebuilds and peaks are known only of spark-gpurhh; a peak is that"
+                + " of the busiest executor.",
             body);
   }
 
