@@ -38,6 +38,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Many queries, awkward keys, and sizes at the documented limits. */
 class LoadTest extends FaultTestBase {
   private static final long LIMIT_BYTES = 1 << 20;
+  private static final long CLEANING_MILLIS = 500;
   private static final AtomicInteger STEP = new AtomicInteger();
   private static final List<String> MIX =
       List.of(
@@ -104,7 +105,7 @@ class LoadTest extends FaultTestBase {
 
   @Test
   @Timeout(3600)
-  void memoryStaysFlatOverManyQueries() {
+  void memoryStaysFlatOverManyQueries() throws InterruptedException {
     startRuntime(LIMIT_BYTES, 2);
     spark.conf().set(Queries.SPILL_MEMORY, "64k");
     List<List<Row>> expected = MIX.stream().map(query -> sparksAnswer(spark, query)).toList();
@@ -121,9 +122,17 @@ class LoadTest extends FaultTestBase {
     assertTrue(growth < 32 << 20, "the heap grew by " + growth);
   }
 
-  private static long heapBytes() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  /** Spark's cleaner and cuDF's drop their record of an object only after it has been collected. */
+  private static long heapBytes() throws InterruptedException {
+    long before;
+    long after = Long.MAX_VALUE;
+    do {
+      before = after;
+      Thread.sleep(CLEANING_MILLIS);
+      System.gc();
+      after = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    } while (before - after > 1 << 20);
+    return after;
   }
 
   @ParameterizedTest
