@@ -2,6 +2,7 @@ package io.gpurhh.it;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,22 @@ class ComparisonTest {
   void comparesOrderOnRequest() {
     assertSame(true, "(1), (2)", "(1), (2)", Match.ORDERED);
     assertSame(false, "(1), (2)", "(2), (1)", Match.ORDERED);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '"',
+      value = {"7, 8, \"a', 7, 'b\"", "1.5D, 2.5D, \"float 1, 1.5 against 2.5\""})
+  void showsWhereWideRowsDiffer(String left, String right, String shown) {
+    try (TestSession session = new TestSession()) {
+      String query = "SELECT repeat('a', 500), %s, repeat('b', 500)";
+      Outcome expected = session.sparks(spark -> spark.sql(query.formatted(left)));
+      Outcome actual = session.sparks(spark -> spark.sql(query.formatted(right)));
+      String message =
+          assertThrows(AssertionError.class, () -> actual.assertSameAs(expected, Match.EXACT))
+              .getMessage();
+      assertTrue(message.contains(shown), message);
+    }
   }
 
   @Test

@@ -118,14 +118,20 @@ public final class Outcome {
     }
     List<ResultRow> extra = candidates.values().stream().flatMap(List::stream).sorted().toList();
     if (!missing.isEmpty() || !extra.isEmpty()) {
-      return "%d of Spark's %d rows are missing:%s%n%d of the plugin's %d rows are not Spark's:%s"
+      String where =
+          missing.isEmpty() || extra.isEmpty()
+              ? ""
+              : "\nThe first of each differ in "
+                  + missing.get(0).firstDifference(extra.get(0), match);
+      return "%d of Spark's %d rows are missing:%s%n%d of the plugin's %d rows are not Spark's:%s%s"
           .formatted(
               missing.size(),
               expected.size(),
               show(missing),
               extra.size(),
               actual.size(),
-              show(extra));
+              show(extra),
+              where);
     }
     for (int i = 0; match.ordered() && i < expected.size(); i++) {
       if (!expected.get(i).matches(actual.get(i), match)) {

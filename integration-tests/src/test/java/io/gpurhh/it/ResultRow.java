@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
@@ -22,6 +23,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class ResultRow implements Comparable<ResultRow> {
   /** Stands for a float in the text. Strings escape it. */
   private static final char FLOAT = '~';
+
+  private static final int EXCERPT = 60;
 
   private final String text;
   private final double[] floats;
@@ -42,6 +45,21 @@ final class ResultRow implements Comparable<ResultRow> {
     return text.equals(actual.text)
         && IntStream.range(0, floats.length)
             .allMatch(i -> match.accepts(floats[i], actual.floats[i]));
+  }
+
+  /** Where this row parts from one that it does not match; a wide row is shown only in part. */
+  String firstDifference(ResultRow actual, Match match) {
+    if (!text.equals(actual.text)) {
+      int at = StringUtils.indexOfDifference(text, actual.text);
+      return StringUtils.abbreviate(text, at - EXCERPT / 2, EXCERPT)
+          + " against "
+          + StringUtils.abbreviate(actual.text, at - EXCERPT / 2, EXCERPT);
+    }
+    return IntStream.range(0, floats.length)
+        .filter(i -> !match.accepts(floats[i], actual.floats[i]))
+        .mapToObj(i -> "float %d, %s against %s".formatted(i + 1, floats[i], actual.floats[i]))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Override
