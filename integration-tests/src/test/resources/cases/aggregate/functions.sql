@@ -12,7 +12,7 @@ SELECT k, var_pop(d), var_samp(i), stddev_pop(f), stddev_samp(d), covar_pop(d, i
 -- absent: HashAggregate, SortAggregate
 SELECT k, count(DISTINCT i), sum(DISTINCT i), max(s), avg(d) FILTER (WHERE b), sum(400 DIV i) FILTER (WHERE i <> 0) FROM t GROUP BY k;
 -- absent: HashAggregate, SortAggregate
-SELECT count(*), sum(d), min(s), first(s), max_by(s, id), var_pop(d), bit_and(i), sum(wide), avg(wide) FROM t WHERE id < -i * 1000 AND id > 9999 - k;
+SELECT count(*), sum(d), min(s), first(s), max_by(s, id), var_pop(d), bit_and(i), sum(wide), avg(CAST(wide AS DECIMAL(28, 2))) FROM t WHERE id < -i * 1000 AND id > 9999 - k;
 -- error: INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION
 SELECT sum(ym * 1000000) FROM t;
 SET spark.sql.ansi.enabled=false;

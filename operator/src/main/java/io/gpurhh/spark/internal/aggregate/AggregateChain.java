@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Partial$;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,11 @@ record AggregateChain(List<Link> links) {
   /** Whether the result is grouped. */
   boolean hasKeys() {
     return links.get(links.size() - 1).aggregate().groupingExpressions().nonEmpty();
+  }
+
+  /** Whether Spark's last node keeps its buffers in a hash table. */
+  boolean endsInHashTable() {
+    return hasKeys() && links.get(links.size() - 1).aggregate() instanceof HashAggregateExec;
   }
 
   /** The plan that gives the raw rows, without the sort that only a sort-based node needs. */

@@ -38,7 +38,7 @@ final class ChainReplacement {
       checkNode(link);
       StateBuilder builder = new StateBuilder(earlier);
       for (AggregateExpression function : link.startedFunctions()) {
-        buffers.add(Functions.plan(function, builder, reasons));
+        buffers.add(Functions.plan(function, builder, chain.endsInHashTable(), reasons));
       }
       // No projection can come between two steps.
       if (!states.isEmpty() && !builder.inputs().stream().allMatch(Attribute.class::isInstance)) {

@@ -19,6 +19,12 @@ public interface FunctionRule {
    */
   default void check(AggregateFunction function, Reasons reasons) {}
 
+  /**
+   * Adds reasons that hold only without keys, or where Spark sorts. Its final buffers are then
+   * plain objects, which can hold values that their type cannot.
+   */
+  default void checkWithoutHashTable(AggregateFunction function, Reasons reasons) {}
+
   /** Declares the state, and says how to fill each buffer that {@code evaluateExpression} reads. */
   List<BufferValue> plan(AggregateFunction function, FunctionState state);
 }

@@ -24,9 +24,13 @@ public final class Functions {
 
   private Functions() {}
 
-  /** Adds a function's state to a step, or else the reasons why it cannot run. */
+  /**
+   * Adds a function's state to a step, or else the reasons why it cannot run.
+   *
+   * @param endsInHashTable whether Spark's own final step would keep its buffers in a hash table
+   */
   public static List<BufferValue> plan(
-      AggregateExpression call, StateBuilder step, Reasons reasons) {
+      AggregateExpression call, StateBuilder step, boolean endsInHashTable, Reasons reasons) {
     AggregateFunction function = call.aggregateFunction();
     FunctionRule rule = ALL.stream().filter(each -> each.covers(function)).findAny().orElse(null);
     if (rule == null) {
@@ -39,6 +43,9 @@ public final class Functions {
       }
     }
     rule.check(function, reasons);
+    if (!endsInHashTable) {
+      rule.checkWithoutHashTable(function, reasons);
+    }
     return reasons.isEmpty()
         ? rule.plan(function, new FunctionState(step, Scala.orNull(call.filter())))
         : List.of();
