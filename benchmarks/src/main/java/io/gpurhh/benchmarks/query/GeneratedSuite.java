@@ -71,7 +71,7 @@ interface GeneratedSuite extends Suite {
       if (format == TableFormat.PARQUET) {
         reader = reader.schema(table.schema());
       }
-      opened.put(table.name(), format.read(reader, data.child(table.name())));
+      opened.put(table.name(), format.readGenerated(reader, data.child(table.name())));
     }
     return opened;
   }

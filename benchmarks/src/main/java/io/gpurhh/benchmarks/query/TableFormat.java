@@ -94,6 +94,11 @@ enum TableFormat {
     return reader.format(label()).load(this == PARQUET ? table.asPattern() : table.toString());
   }
 
+  /** Iceberg's tables are mostly found through a catalog, which keeps their metadata a while. */
+  Dataset<Row> readGenerated(DataFrameReader reader, Location table) {
+    return this == ICEBERG ? reader.table(identifier(table)) : read(reader, table);
+  }
+
   /**
    * Writes one file for each partition. {@code table} must be absent, and in the settings' folder.
    */

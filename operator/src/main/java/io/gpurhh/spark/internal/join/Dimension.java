@@ -20,6 +20,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.datasources.v2.V2ScanRelationPushDown;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
 
@@ -83,7 +84,9 @@ record Dimension(LogicalPlan rows, Attribute key, long smallBytes) {
                 new Literal(BLOOM_KEYS, DataTypes.LongType),
                 new Literal(BLOOM_BITS, DataTypes.LongType))
             .toAggregateExpression();
-    LogicalPlan keys = new Project(Scala.seq(List.of(key)), rows.clone());
+    // The optimizer has finished with subqueries, so this one must be given its scan here.
+    LogicalPlan keys =
+        V2ScanRelationPushDown.apply(new Project(Scala.seq(List.of(key)), rows.clone()));
     return Members.create(
         ScalarSubquery.class,
         Members.create(

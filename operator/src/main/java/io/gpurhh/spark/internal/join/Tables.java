@@ -1,6 +1,7 @@
 package io.gpurhh.spark.internal.join;
 
 import io.gpurhh.spark.internal.compat.Scala;
+import io.gpurhh.spark.internal.spi.FixedRows;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
@@ -9,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.statsEstimation.EstimationUtils;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -19,12 +21,13 @@ import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 final class Tables {
   private Tables() {}
 
-  /** Whether it is a table of Parquet files or of the cache, which can be read twice alike. */
+  /** Whether it is a table whose source can be read twice alike. */
   static boolean isTable(LogicalPlan node) {
     if (node instanceof Project || node instanceof Filter) {
       return isTable(node.children().head());
     }
     return node instanceof InMemoryRelation
+        || FixedRows.of(node).isPresent()
         || (node instanceof LogicalRelation table
             && table.relation() instanceof HadoopFsRelation files
             && files.fileFormat() instanceof ParquetFileFormat);
@@ -43,11 +46,19 @@ final class Tables {
         : Stream.of(condition);
   }
 
-  /** Spark's estimate. A source that is yet to be given its filters must not be asked for one. */
+  /**
+   * Spark's estimate, or the most that it will be: a source that is yet to be given its filters
+   * must not be asked for one.
+   */
   static double bytes(LogicalPlan node) {
-    return node.exists(DataSourceV2Relation.class::isInstance)
-        ? Double.POSITIVE_INFINITY
-        : node.stats().sizeInBytes().doubleValue();
+    if (!node.exists(DataSourceV2Relation.class::isInstance)) {
+      return node.stats().sizeInBytes().doubleValue();
+    } else if (!isTable(node)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    return FixedRows.of(node.collectLeaves().head()).orElseThrow()
+        * EstimationUtils.getSizePerRow(node.output(), EstimationUtils.getSizePerRow$default$2())
+            .doubleValue();
   }
 
   /** Whether nothing in a table could show how many rows it was given. */

@@ -21,6 +21,7 @@ public final class Extensions extends AbstractFunction1<SparkSessionExtensions, 
     extensions.injectPlanNormalizationRule(session -> new Step<>(session, Planner::normalize));
     extensions.injectPreCBORule(session -> new Step<>(session, Planner::optimize));
     extensions.injectPlannerStrategy(session -> Planner.strategy());
+    extensions.injectPlannerStrategy(Planner::icebergStrategy);
     extensions.injectQueryStagePrepRule(session -> new Step<>(session, Planner::prepare));
     extensions.injectColumnar(
         session ->

@@ -36,6 +36,7 @@ public final class WatchingDriver implements DriverPlugin {
   @Override
   public Map<String, String> init(SparkContext context, PluginContext pluginContext) {
     Map<String, String> forExecutors = driver.init(context, pluginContext);
+    DeltaExtensions.install(context.conf());
     bus = context.listenerBus();
     if (context.isEventLogEnabled()) {
       VerdictLog verdicts = new VerdictLog(context, INTERIM_PERIOD);

@@ -6,8 +6,11 @@ import io.gpurhh.spark.internal.join.Narrowing;
 import io.gpurhh.spark.internal.runtime.DriverSide;
 import io.gpurhh.spark.internal.scan.DeltaFileLists;
 import io.gpurhh.spark.internal.scan.DeltaScans;
+import io.gpurhh.spark.internal.scan.IcebergPlanning;
+import io.gpurhh.spark.internal.scan.IcebergSizes;
 import io.gpurhh.spark.internal.spi.PlanPass;
 import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -23,6 +26,11 @@ public final class Planner {
     return new DroppedSorts.Counter();
   }
 
+  /** Spares Iceberg's scans repeated planning. */
+  public static SparkStrategy icebergStrategy(SparkSession session) {
+    return new IcebergPlanning(() -> hasDevice(session.sessionState().conf()));
+  }
+
   /** Rewrites a query that has just been analyzed, where there is a device. */
   public static LogicalPlan normalize(LogicalPlan plan, SQLConf conf) {
     return DeltaFileLists.choosesFiles(plan) && hasDevice(conf)
@@ -30,11 +38,22 @@ public final class Planner {
         : plan;
   }
 
-  /** Likewise, one whose filters have been pushed down. */
+  /** Likewise, one whose filters have been pushed down, in place of Delta Lake's own rule. */
+  public static LogicalPlan chooseDeltaFiles(LogicalPlan plan, SparkSession session) {
+    return DeltaScans.awaitsFiles(plan) && hasDevice(session.sessionState().conf())
+        ? DeltaScans.chooseFiles(plan, session)
+        : plan;
+  }
+
+  /** Likewise, after that. */
   public static LogicalPlan optimize(LogicalPlan plan, SQLConf conf) {
     LogicalPlan spared = DeltaScans.spareListings(plan);
     boolean applies = !spared.fastEquals(plan) || plan.exists(Join.class::isInstance);
-    return applies && hasDevice(conf) ? Narrowing.apply(spared, conf) : plan;
+    if (!applies || !hasDevice(conf)) {
+      return plan;
+    }
+    IcebergSizes.mark(spared);
+    return Narrowing.apply(spared, conf);
   }
 
   private static boolean hasDevice(SQLConf conf) {

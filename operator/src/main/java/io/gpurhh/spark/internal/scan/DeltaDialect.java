@@ -29,8 +29,8 @@ import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
- * Delta Lake's files: columns under other names or ids, and deletion vectors. Only it and {@link
- * DeltaFileIndex} may mention Delta's classes.
+ * Delta Lake's files: columns under other names or ids, and deletion vectors. Only it, {@link
+ * DeltaChoices} and {@link DeltaFileIndex} may mention Delta's classes.
  */
 record DeltaDialect(DeltaParquetFileFormat format) implements Dialect {
 

@@ -1,8 +1,15 @@
 package io.gpurhh.spark.internal.scan;
 
 import io.gpurhh.spark.internal.compat.Scala;
+import io.gpurhh.spark.internal.spi.Plans;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.delta.DeltaParquetFileFormat;
@@ -57,7 +64,26 @@ final class DeltaFileIndex extends TahoeFileIndexWithSnapshotDescriptor {
         Scala.list(dataFilters).stream()
             .filter(filter -> isLimited || !testsDeletion(filter))
             .toList();
-    return prepared.matchingFiles(partitionFilters, Scala.seq(stored));
+    return prepared.matchingFiles(asChosen(Scala.list(partitionFilters)), asChosen(stored));
+  }
+
+  /** Delta knows its filters by their columns' ids, and {@link DeltaChoices} keeps earlier ones. */
+  private Seq<Expression> asChosen(List<Expression> filters) {
+    Map<String, ExprId> ids = new HashMap<>();
+    for (Expression filter : Scala.list(prepared.preparedScan().allFilters())) {
+      Scala.list(filter.references()).forEach(column -> ids.put(column.name(), column.exprId()));
+    }
+    return Scala.seq(
+        filters.stream()
+            .map(each -> withIds(each, column -> ids.getOrDefault(column.name(), column.exprId())))
+            .toList());
+  }
+
+  /** The filter with other ids for its columns, and without their tables' aliases. */
+  static Expression withIds(Expression filter, Function<Attribute, ExprId> ids) {
+    return filter instanceof AttributeReference column
+        ? column.withExprId(ids.apply(column)).withQualifier(Scala.seq(List.of()))
+        : Plans.mapChildren(filter, (index, child) -> withIds(child, ids));
   }
 
   @Override

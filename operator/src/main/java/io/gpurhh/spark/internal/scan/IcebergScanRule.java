@@ -6,6 +6,7 @@ import io.gpurhh.spark.internal.spi.Reasons;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 
@@ -28,11 +29,12 @@ public final class IcebergScanRule implements OperatorRule<BatchScanExec> {
 
   @Override
   public void check(BatchScanExec node, Reasons reasons) {
-    if (!SCANS.contains(node.scan().getClass().getName())) {
+    Scan scan = OncePlannedScan.original(node.scan());
+    if (!SCANS.contains(scan.getClass().getName())) {
       reasons.add(
           "of such sources only Iceberg tables are decoded, not "
-              + node.scan().getClass().getSimpleName());
-    } else if (OptionalLibrary.isVisible(node.scan(), "Iceberg", reasons)) {
+              + scan.getClass().getSimpleName());
+    } else if (OptionalLibrary.isVisible(scan, "Iceberg", reasons)) {
       reasons.requireSupported(((SparkPlan) node).output());
       IcebergSplits.check(node, reasons);
     }

@@ -10,10 +10,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.iceberg.BaseMetadataTable;
 import org.apache.iceberg.IcebergBuild;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.spark.source.SparkTable;
@@ -43,9 +46,30 @@ record IcebergSplits(PartitionReaderFactory readers, boolean givesBatches) imple
   private static final int NEWEST_FORMAT = 3;
 
   static void check(BatchScanExec scan, Reasons reasons) {
+    check(
+        scan.table() instanceof RowLevelOperationTable changed ? changed.table() : scan.table(),
+        reasons);
+  }
+
+  /**
+   * The rows in the files of a table that we can decode, if it is tied to one snapshot. Before
+   * Spark 4.1, only time travel does that.
+   */
+  static Optional<Long> fixedRows(Table table) {
+    Reasons reasons = new Reasons();
+    check(table, reasons);
+    if (!reasons.isEmpty() || !(table instanceof SparkTable source)) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(source.snapshotId())
+        .map(source.table()::snapshot)
+        .map(Snapshot::summary)
+        .map(summary -> summary.get(SnapshotSummary.TOTAL_RECORDS_PROP))
+        .map(Long::valueOf);
+  }
+
+  private static void check(Table table, Reasons reasons) {
     OptionalLibrary.checkVersion("Iceberg", IcebergBuild.version(), BuiltFor.ICEBERG, reasons);
-    Table table =
-        scan.table() instanceof RowLevelOperationTable changed ? changed.table() : scan.table();
     if (!reasons.isEmpty()) {
       return;
     } else if (!(table instanceof SparkTable source)

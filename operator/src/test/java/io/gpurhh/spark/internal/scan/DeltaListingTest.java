@@ -73,9 +73,37 @@ class DeltaListingTest extends TableTestBase {
   @ParameterizedTest
   @CsvSource({"true, 8", "p = 1, 4", "id BETWEEN 110 AND 190, 2", "p = 0 AND id > 250, 2"})
   void aScanIsListedOnceAndWithoutAJob(String filter, int files) throws TimeoutException {
+    checkDecoded("SELECT * FROM events WHERE id = 3");
     String query = "SELECT * FROM events WHERE " + filter;
-    assertEquals(files, scanMetric(checkDecoded(query), "numFiles"));
     assertEquals(new Cost(1, 0), costOf(query));
+    assertEquals(files, scanMetric(checkDecoded(query), "numFiles"));
+  }
+
+  @Test
+  void aChoiceIsKeptForTheSameFiltersAndSettings() throws TimeoutException {
+    checkDecoded("SELECT * FROM events WHERE p = 1 AND id < 77");
+    String again = "SELECT e.id FROM (SELECT * FROM events) e WHERE e.p = 1 AND e.id < 77";
+    assertEquals(new Cost(0, 0), costOf(again));
+    assertEquals(1, scanMetric(checkDecoded(again), "numFiles"));
+    String wider = "SELECT * FROM events WHERE p = 1 AND id < 177";
+    assertEquals(new Cost(1, 0), costOf(wider));
+    assertEquals(2, scanMetric(checkDecoded(wider), "numFiles"));
+    spark.conf().set("spark.sql.caseSensitive", true);
+    try {
+      assertEquals(new Cost(1, 0), costOf(again));
+    } finally {
+      spark.conf().unset("spark.sql.caseSensitive");
+    }
+  }
+
+  @Test
+  void aTableThatIsMadeAnewIsListedAnew() {
+    String query = "SELECT sum(id) FROM remade WHERE id > 397";
+    create("remade", "");
+    assertEquals(List.of("[797]"), sorted(spark.sql(query)));
+    spark.sql("DROP TABLE remade");
+    spark.sql("CREATE TABLE remade USING delta AS SELECT id FROM range(399)");
+    assertEquals(List.of("[398]"), sorted(spark.sql(query)));
   }
 
   @Test
@@ -98,6 +126,8 @@ class DeltaListingTest extends TableTestBase {
     assertEquals(List.of("[1797]"), sorted(spark.sql(query)));
     spark.sql("DELETE FROM growing WHERE id = 399");
     assertEquals(List.of("[1398]"), sorted(spark.sql(query)));
+    assertEquals(
+        List.of("[797]"), sorted(spark.sql(query.replace("growing", "growing VERSION AS OF 0"))));
   }
 
   /** The table's comment is a row of the list. */
@@ -106,7 +136,7 @@ class DeltaListingTest extends TableTestBase {
     create("wordy", "x".repeat(5 << 20));
     String query = "SELECT * FROM wordy WHERE p = 1";
     assertEquals(4, scanMetric(checkDecoded(query), "numFiles"));
-    assertEquals(new Cost(1, 1), costOf(query));
+    assertEquals(new Cost(1, 1), costOf("SELECT * FROM wordy WHERE p = 0"));
   }
 
   @Test

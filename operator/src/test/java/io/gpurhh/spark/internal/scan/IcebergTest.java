@@ -2,7 +2,10 @@ package io.gpurhh.spark.internal.scan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.gpurhh.spark.internal.compat.Scala;
+import io.gpurhh.spark.internal.compat.SparkRelease;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,11 +19,14 @@ import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.spark.Spark3Util;
 import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Iceberg has and Delta Lake lacks. */
@@ -46,6 +52,46 @@ class IcebergTest extends SmallSplitsTestBase {
         .filter(GpuIcebergScanExec.class::isInstance)
         .mapToInt(scan -> scan.executeColumnar().getNumPartitions())
         .sum();
+  }
+
+  @Test
+  void aScansPartitionsArePlannedOnce() {
+    spark.sql("CREATE TABLE ice.db.once USING iceberg AS SELECT id FROM range(100)");
+    Dataset<Row> rows =
+        spark.sql("SELECT id % 3, sum(id) FROM ice.db.once WHERE id > 5 GROUP BY 1");
+    long before = nextBroadcast();
+    rows.queryExecution().executedPlan();
+    assertEquals(2, nextBroadcast() - before - 1, "Iceberg broadcasts the table and its FileIO");
+  }
+
+  private static long nextBroadcast() {
+    return spark.sparkContext().broadcast("", Scala.classTag(String.class)).id();
+  }
+
+  /** Spark takes the days to be of 16 bytes each, and the sales of 24. */
+  @ParameterizedTest
+  @CsvSource({"2000, LeftSemi", "200, might_contain"})
+  void aFilteredTableNarrowsAnotherBeforeItsShuffle(int smallBytes, String test) {
+    assumeTrue(SparkRelease.isAtLeast("4.1"), "earlier tables are not tied to one snapshot");
+    spark.sql(
+        "CREATE OR REPLACE TABLE ice.db.sales USING iceberg AS SELECT id AS item, id % 100 AS day FROM range(5000)");
+    spark.sql(
+        "CREATE OR REPLACE TABLE ice.db.days USING iceberg AS SELECT id AS day, id % 10 AS kind FROM range(100)");
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", smallBytes);
+    try {
+      SparkPlan plan =
+          checkDecoded(
+              "SELECT a.item FROM ice.db.sales a JOIN ice.db.sales b USING (item)"
+                  + " JOIN ice.db.days d ON a.day = d.day WHERE kind = 3");
+      assertTrue(plan.toString().contains(test), plan::toString);
+      assertTrue(
+          nodes(plan)
+              .filter(node -> node.nodeName().equals("GpuShuffleExchange"))
+              .anyMatch(node -> node.longMetric("shuffleRecordsWritten").value() == 500),
+          plan::toString);
+    } finally {
+      spark.conf().unset("spark.sql.autoBroadcastJoinThreshold");
+    }
   }
 
   @Test
