@@ -93,30 +93,23 @@ __device__ inline bool describe(stored_page& page, const page_header& header, co
          (page.codec != page_codec::uncompressed || page.body_bytes == page.expanded_bytes);
 }
 
-// The number of pages, or a negative one if a header is wrong.
-__device__ inline i64 list_chunk(const list_pages_parameters& p, const slotted_chunk& chunk) {
+// Notes where each page's header is, as its `levels`. It gives the number of pages, or a negative
+// one if a header is wrong.
+__device__ inline i64 find_headers(const list_pages_parameters& p, const slotted_chunk& chunk) {
   thrift_reader in{p.base + chunk.stored.offset, 0, chunk.stored.bytes};
   i64 count = 0;
   i64 entries = 0;
   i64 expanded_bytes = 0;
   bool has_dictionary = false;
   for (; entries < chunk.stored.values; ++count) {
+    const u8* start = in.bytes + in.position;
     page_header header;
     if (!in.read(header)) return -1;
     const int added = values_of(header, chunk.stored, count == 0, has_dictionary);
     if (added < 0 || header.outer.of[3] > in.end - in.position) return -1;
     if (!has_rle_levels(header, chunk.stored)) report_fault(p.faults, page_fault::level_encoding);
-    stored_page page{};
-    page.format = chunk.format;
-    page.codec = chunk.stored.codec;
-    page.dictionary_slot = static_cast<int>(chunk.first_slot);
-    page.starts_chunk = entries == 0;
-    if (!describe(page, header, in.bytes + in.position)) return -1;
     if (count < chunk.slots) {
-      page.scratch_offset = atomicAdd(p.scratch_bytes, static_cast<u64>(scratch_layout(page).end));
-      page.first_fragment =
-          static_cast<int>(atomicAdd(p.fragments, static_cast<u64>(page.fragments())));
-      p.pages[chunk.first_slot + count] = page;
+      p.pages[chunk.first_slot + count].levels = start;
       p.first_entries[chunk.first_slot + count] = static_cast<int>(chunk.first_entry + entries);
     }
     entries += added;
@@ -128,21 +121,46 @@ __device__ inline i64 list_chunk(const list_pages_parameters& p, const slotted_c
   return entries == chunk.stored.values && fits ? count : -1;
 }
 
-// One warp takes one chunk. Each header says where the next is, so one lane reads them.
+// Reads a header that `find_headers` has passed again, and fills the page's slot.
+__device__ inline bool fill_slot(const list_pages_parameters& p, const slotted_chunk& chunk,
+                                 i64 slot) {
+  const u8* bytes = p.base + chunk.stored.offset;
+  thrift_reader in{bytes, p.pages[slot].levels - bytes, chunk.stored.bytes};
+  page_header header;
+  stored_page page{};
+  page.format = chunk.format;
+  page.codec = chunk.stored.codec;
+  page.dictionary_slot = static_cast<int>(chunk.first_slot);
+  page.starts_chunk = p.first_entries[slot] == chunk.first_entry;
+  if (!in.read(header) || !describe(page, header, bytes + in.position)) return false;
+  page.scratch_offset = atomicAdd(p.scratch_bytes, static_cast<u64>(scratch_layout(page).end));
+  page.first_fragment =
+      static_cast<int>(atomicAdd(p.fragments, static_cast<u64>(page.fragments())));
+  p.pages[slot] = page;
+  return true;
+}
+
+// One warp takes one chunk. Each header says where the next is, so one lane finds them, and does
+// no more than that takes. Then each lane takes a page.
 GPURHH_KERNEL(list_pages, list_pages_parameters) {
   for_each_by_warp(p.chunk_count, [&](i64 index) {
     const slotted_chunk& chunk = p.chunks[index];
-    i64 count = 0;
-    if (lane_index() == 0) {
-      p.page_counts[index] = count = list_chunk(p, chunk);
-      if (count < 0) report_fault(p.faults, page_fault::header);
+    const i64 count = __shfl_sync(all_lanes, lane_index() == 0 ? find_headers(p, chunk) : 0, 0);
+    __syncwarp();
+    bool is_sound = count >= 0;
+    for (i64 page = lane_index(); is_sound && page < chunk.slots; page += warp_lanes) {
+      const i64 slot = chunk.first_slot + page;
+      if (page < count) {
+        is_sound = fill_slot(p, chunk, slot);
+      } else {
+        p.pages[slot] = {};
+        p.first_entries[slot] = static_cast<int>(chunk.first_entry + chunk.stored.values);
+      }
     }
-    count = __shfl_sync(all_lanes, count, 0);
-    for (i64 slot = count + lane_index(); count >= 0 && slot < chunk.slots; slot += warp_lanes) {
-      p.pages[chunk.first_slot + slot] = {};
-      p.first_entries[chunk.first_slot + slot] =
-          static_cast<int>(chunk.first_entry + chunk.stored.values);
-    }
+    is_sound = __all_sync(all_lanes, is_sound);
+    if (lane_index() != 0) return;
+    p.page_counts[index] = is_sound ? count : -1;
+    if (!is_sound) report_fault(p.faults, page_fault::header);
   });
 }
 

@@ -38,7 +38,9 @@ import java.util.function.Supplier;
  */
 public final class JoinBenchmark {
   private static final int PROBES = 1 << 27;
-  private static final int RUNS = 3;
+  private static final int RUNS = 5;
+  private static final int WARM_UP_ROWS = 1000;
+  private static final int WARM_UP_RUNS = 3000;
 
   /** As many as the operator lists at once on a large card. */
   private static final int MAX_PAIRS = 1 << 26;
@@ -109,11 +111,25 @@ public final class JoinBenchmark {
     PinnedMemoryPool.initialize((long) Long.BYTES * PROBES + (1 << 20));
     boolean agrees = true;
     try (Device device = new Device(gpu)) {
+      warmUp(device);
       for (Case each : CASES) {
         agrees &= run(device, each);
       }
     }
     return agrees;
+  }
+
+  /** Until Java has compiled the code that launches a join, that takes as long as the probes. */
+  private static void warmUp(Device device) {
+    try (ColumnVector build = DeviceData.words(DType.INT64, WARM_UP_ROWS, DeviceData::mix);
+        ColumnVector probe = DeviceData.words(DType.INT64, 2 * WARM_UP_ROWS, DeviceData::mix);
+        Table buildTable = new Table(build);
+        Table probeTable = new Table(probe)) {
+      for (int run = 0; run < WARM_UP_RUNS; run++) {
+        join(device, build, probe).close();
+        Theirs.of(probeTable.innerDistinctJoinGatherMaps(buildTable, false)).close();
+      }
+    }
   }
 
   private static boolean run(Device device, Case join) {

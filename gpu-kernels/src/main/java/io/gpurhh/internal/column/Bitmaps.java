@@ -32,7 +32,7 @@ public final class Bitmaps {
       device.launch(Kernels.COUNT_SET_BITS, words, common);
       long selected = PrefixSum.inPlace(device, counts, words);
       try (Buffer list = device.allocate(Integer.BYTES * selected)) {
-        device.launch(Kernels.LIST_SET_BITS, rows, common.selected(list));
+        device.launch(Kernels.LIST_SET_BITS, words, common.selected(list));
         return list.share();
       }
     }

@@ -29,7 +29,10 @@ public interface Backend {
 
   void launch(Kernel<?> kernel, Grid grid, long[] parameters);
 
-  /** Marks this thread's work so far. Closing the result, on any thread, waits for that work. */
+  /**
+   * Marks this thread's work so far. Closing the result, once and on any thread, waits for that
+   * work.
+   */
   Resource fence();
 
   /** Waits for this thread's work. */

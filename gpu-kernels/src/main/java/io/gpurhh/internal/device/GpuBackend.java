@@ -16,7 +16,6 @@ import jcuda.driver.CUcontext;
 import jcuda.driver.CUctx_flags;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUevent;
-import jcuda.driver.CUevent_flags;
 import jcuda.driver.JCudaDriver;
 
 /** Launches the kernels through JCuda, on cuDF's per-thread stream and over cuDF's buffers. */
@@ -26,6 +25,7 @@ public final class GpuBackend implements Backend {
   private final DeviceProperties properties;
   private final KernelModules modules;
   private final PinnedPool pinned = new PinnedPool();
+  private final EventPool events = new EventPool();
 
   private GpuBackend(int ordinal) {
     Driver.check(JCudaDriver.cuDeviceGet(card, ordinal), "opening GPU " + ordinal);
@@ -136,15 +136,10 @@ public final class GpuBackend implements Backend {
   @Override
   public Resource fence() {
     bindThread();
-    CUevent event = new CUevent();
-    Driver.check(
-        JCudaDriver.cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING), "Making an event");
-    Driver.check(JCudaDriver.cuEventRecord(event, Driver.STREAM), "Recording an event");
+    CUevent event = events.record();
     return () -> {
       bindThread();
-      int status = JCudaDriver.cuEventSynchronize(event);
-      Driver.check(JCudaDriver.cuEventDestroy(event), "Freeing an event");
-      Driver.check(status, "Work on the GPU");
+      events.await(event);
     };
   }
 

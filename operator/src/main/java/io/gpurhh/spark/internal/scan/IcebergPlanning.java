@@ -2,6 +2,7 @@ package io.gpurhh.spark.internal.scan;
 
 import io.gpurhh.spark.internal.compat.Members;
 import io.gpurhh.spark.internal.compat.Scala;
+import io.gpurhh.spark.internal.spi.Reasons;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -38,6 +39,8 @@ public final class IcebergPlanning extends SparkStrategy {
     boolean applies =
         source instanceof DataSourceV2ScanRelation relation
             && relation.scan().getClass().getName().equals(SCAN)
+            && OptionalLibrary.isVisible(relation.scan(), "Iceberg", new Reasons())
+            && IcebergSplits.isKnown(relation.relation().table())
             && hasDevice.getAsBoolean();
     return Scala.seq(applies ? List.of(planLater(withStandIn(plan))) : List.of());
   }

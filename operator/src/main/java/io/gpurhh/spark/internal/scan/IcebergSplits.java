@@ -51,14 +51,19 @@ record IcebergSplits(PartitionReaderFactory readers, boolean givesBatches) imple
         reasons);
   }
 
+  /** Whether we can decode the table's files. */
+  static boolean isKnown(Table table) {
+    Reasons reasons = new Reasons();
+    check(table, reasons);
+    return reasons.isEmpty();
+  }
+
   /**
    * The rows in the files of a table that we can decode, if it is tied to one snapshot. Before
    * Spark 4.1, only time travel does that.
    */
   static Optional<Long> fixedRows(Table table) {
-    Reasons reasons = new Reasons();
-    check(table, reasons);
-    if (!reasons.isEmpty() || !(table instanceof SparkTable source)) {
+    if (!isKnown(table) || !(table instanceof SparkTable source)) {
       return Optional.empty();
     }
     return Optional.ofNullable(source.snapshotId())

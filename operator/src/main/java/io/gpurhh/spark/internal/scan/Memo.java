@@ -4,6 +4,7 @@ import java.lang.ref.SoftReference;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Keeps a value for as long as its key lives and the heap has room. */
@@ -12,9 +13,14 @@ final class Memo<K, V> {
 
   /** No lock is held meanwhile, so two threads may each compute the value. */
   V of(K key, Supplier<V> compute) {
+    return of(key, kept -> true, compute);
+  }
+
+  /** Likewise, but a value that no longer serves is replaced. */
+  V of(K key, Predicate<V> serves, Supplier<V> compute) {
     SoftReference<V> kept = values.get(key);
     V value = kept == null ? null : kept.get();
-    if (value == null) {
+    if (value == null || !serves.test(value)) {
       value = compute.get();
       values.put(key, new SoftReference<>(value));
     }

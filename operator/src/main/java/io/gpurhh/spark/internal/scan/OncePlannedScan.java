@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands for an Iceberg scan, and keeps its partitions until it is filtered. Spark asks for them
- * with each copy of a plan, and each time Iceberg broadcasts the table and its file system's
- * settings anew. It is a proxy because the scan's interfaces differ between releases.
+ * with each copy of a plan. It is a proxy because the scan's interfaces differ between releases.
  */
 final class OncePlannedScan implements InvocationHandler {
   private final Scan original;
@@ -45,7 +44,7 @@ final class OncePlannedScan implements InvocationHandler {
       Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
     if (method.getName().equals("toBatch")) {
       if (batch == null) {
-        batch = new KeptBatch(original.toBatch());
+        batch = new KeptBatch(IcebergBroadcasts.shareIn(original.toBatch()));
       }
       return batch;
     } else if (method.getName().equals("equals")) {

@@ -19,8 +19,6 @@ import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.spark.Spark3Util;
 import org.apache.iceberg.types.Types;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -55,13 +53,21 @@ class IcebergTest extends SmallSplitsTestBase {
   }
 
   @Test
-  void aScansPartitionsArePlannedOnce() {
+  void scansOfOneVersionShareTheirBroadcasts() {
     spark.sql("CREATE TABLE ice.db.once USING iceberg AS SELECT id FROM range(100)");
-    Dataset<Row> rows =
-        spark.sql("SELECT id % 3, sum(id) FROM ice.db.once WHERE id > 5 GROUP BY 1");
+    String query = "SELECT id % 3, sum(id) FROM ice.db.once WHERE id > 5 GROUP BY 1";
+    assertEquals(2, broadcastsToPlan(query), "Iceberg broadcasts the table and its FileIO");
+    assertEquals(0, broadcastsToPlan("SELECT * FROM ice.db.once"));
+    spark.sql("ALTER TABLE ice.db.once ADD PARTITION FIELD bucket(2, id)");
+    spark.sql("INSERT INTO ice.db.once VALUES (1000)");
+    assertEquals(2, broadcastsToPlan(query));
+    checkDecoded("SELECT id, _spec_id, _partition FROM ice.db.once");
+  }
+
+  private static long broadcastsToPlan(String query) {
     long before = nextBroadcast();
-    rows.queryExecution().executedPlan();
-    assertEquals(2, nextBroadcast() - before - 1, "Iceberg broadcasts the table and its FileIO");
+    spark.sql(query).queryExecution().executedPlan();
+    return nextBroadcast() - before - 1;
   }
 
   private static long nextBroadcast() {
