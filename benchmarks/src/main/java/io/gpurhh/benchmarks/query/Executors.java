@@ -68,6 +68,16 @@ final class Executors {
         : ask(spark, remote(spark), Executors::takeThesePeaks);
   }
 
+  /** Frees the blocks that a query has left idle, which would count in the next one's peak. */
+  static void freeIdleBlocks(SparkContext spark) {
+    Question<Boolean> clear = () -> List.of(ExecutorRuntime.get().admission().idleBlocks().clear());
+    if (spark.isLocal()) {
+      clear.get();
+    } else {
+      ask(spark, remote(spark), clear);
+    }
+  }
+
   private static List<Peaks> takeThesePeaks() {
     if (!(ExecutorRuntime.get().backend() instanceof GpuBackend gpu)) {
       return List.of();

@@ -76,6 +76,9 @@ final class RunObserver extends SparkListener implements QueryExecutionListener,
     List<SparkPlan> nodes = ExecutedPlans.nodes(finished.executedPlan());
     Map<String, Map<String, Long>> metrics = ExecutedPlans.metrics(nodes);
     List<Peaks> peaks = isOurs ? Executors.takePeaks(spark.sparkContext()) : List.of();
+    if (isOurs) {
+      Executors.freeIdleBlocks(spark.sparkContext());
+    }
     // Engines count a spill in the task's metrics, the node's, or both.
     long spilledByNodes = sum(metrics, "spillSize") + sum(metrics, "spilled_bytes");
     return new Breakdown(

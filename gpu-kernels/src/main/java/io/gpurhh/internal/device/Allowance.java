@@ -13,6 +13,11 @@ public interface Allowance {
     return 0;
   }
 
+  /** The idle blocks that the owner may take, and adds its own to once it holds no memory. */
+  default IdleBlocks commonBlocks() {
+    return new IdleBlocks(() -> 0);
+  }
+
   /** Runs before each try at an allocation. It may wait, free memory, or throw to stop the work. */
   default void beforeAllocation(long bytes) {}
 

@@ -14,9 +14,9 @@ public interface Backend {
   /** Device memory, aligned to 256 bytes. Throws {@link DeviceMemoryException} if there is none. */
   Allocation allocate(long bytes);
 
-  /** The most freed device memory that a task keeps for its next allocations. */
-  default long idleBytes() {
-    return 8L << 20;
+  /** Whether tasks may keep freed device memory for their next allocations. */
+  default boolean keepsFreedBlocks() {
+    return true;
   }
 
   /** Host memory that the device can copy at full speed. */

@@ -46,13 +46,17 @@ public final class Device implements Resource {
   public Device(Backend backend, Allowance allowance) {
     this.backend = backend;
     this.allowance = allowance;
-    recycler = new Recycler(backend, Math.min(backend.idleBytes(), allowance.idleBytes()));
+    recycler =
+        new Recycler(
+            backend,
+            backend.keepsFreedBlocks() ? allowance.idleBytes() : 0,
+            allowance.commonBlocks());
     deviceMemory = new Ledger("device memory", this::leave);
   }
 
   private void leave() {
     try {
-      recycler.close();
+      recycler.handOver();
     } finally {
       allowance.release();
     }
@@ -118,8 +122,8 @@ public final class Device implements Resource {
         Allocation allocation = recycler.allocate(padded(bytes));
         return new Buffer(deviceMemory.add(allocation), allocation.address(), bytes);
       } catch (DeviceMemoryException e) {
-        recycler.close();
-        if (!allowance.mayRetry(bytes, failures)) {
+        boolean hasMadeRoom = recycler.makeRoom() && failures == 1;
+        if (!hasMadeRoom && !allowance.mayRetry(bytes, failures)) {
           throw e;
         }
       }

@@ -1,6 +1,7 @@
 package io.gpurhh.internal.memory;
 
 import io.gpurhh.internal.device.DeviceException;
+import io.gpurhh.internal.device.IdleBlocks;
 import io.gpurhh.internal.device.Resource;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -33,6 +34,8 @@ public final class Admission implements Resource {
 
   private final Deque<Claim> queue = new ArrayDeque<>();
   private final Map<Claim, Thread> holders = new HashMap<>();
+  private final IdleBlocks idleBlocks =
+      new IdleBlocks(() -> Fraction.COMMON_IDLE_BLOCKS.of(limitBytes()));
   private volatile long limitBytes;
   private volatile int shares;
   private volatile LongSupplier commonBytes = () -> 0;
@@ -60,6 +63,11 @@ public final class Admission implements Resource {
 
   public long limitBytes() {
     return limitBytes;
+  }
+
+  /** What tasks have left for later ones. Whoever made this clears them after the last task. */
+  public IdleBlocks idleBlocks() {
+    return idleBlocks;
   }
 
   /** Divides another amount. Tasks keep their shares, which change in size at once. */

@@ -3,6 +3,7 @@ package io.gpurhh.internal.memory;
 import io.gpurhh.internal.device.Allowance;
 import io.gpurhh.internal.device.Backend;
 import io.gpurhh.internal.device.Device;
+import io.gpurhh.internal.device.IdleBlocks;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.TooLargeException;
 import java.util.Comparator;
@@ -134,6 +135,11 @@ public final class Budget implements Resource {
     @Override
     public long idleBytes() {
       return Fraction.IDLE_BLOCKS.of(bytes());
+    }
+
+    @Override
+    public IdleBlocks commonBlocks() {
+      return admission.idleBlocks();
     }
 
     @Override

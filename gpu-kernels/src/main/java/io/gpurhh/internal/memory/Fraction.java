@@ -59,6 +59,8 @@ public enum Fraction {
   UNUSED_BROADCASTS(1, 16),
   /** What hot columns leave free, for allocations that race or that cuDF makes unannounced. */
   KEPT_FREE(1, 8),
+  /** Freed blocks that are kept for later tasks. They take a part of that. */
+  COMMON_IDLE_BLOCKS(1, 32),
   /** What tasks divide however much those tables hold. */
   LEAST_FOR_TASKS(1, 4),
 

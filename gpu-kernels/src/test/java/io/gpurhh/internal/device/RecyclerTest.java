@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,9 @@ class RecyclerTest {
               Backend.class.getClassLoader(),
               new Class<?>[] {Backend.class},
               (proxy, method, arguments) -> {
+                if (arguments == null) {
+                  return null;
+                }
                 long bytes = (Long) arguments[0];
                 liveBytes += bytes;
                 return new Allocation(++allocations, bytes, () -> liveBytes -= bytes);
@@ -39,7 +43,8 @@ class RecyclerTest {
     List<Allocation> held = new ArrayList<>();
     Set<Long> addresses = new HashSet<>();
     int requests = 10_000;
-    try (Recycler recycler = new Recycler(counting, LIMIT_BYTES)) {
+    Recycler recycler = new Recycler(counting, LIMIT_BYTES, new IdleBlocks(() -> 0));
+    try (Resource unused = recycler::handOver) {
       for (int i = 0; i < requests; i++) {
         long bytes = 1 + random.nextInt(1 << random.nextInt(22));
         Allocation block = recycler.allocate(bytes);
@@ -60,9 +65,10 @@ class RecyclerTest {
   }
 
   @Test
-  void aTaskReusesBlocksOnlyWhileItHoldsMemoryAndHasRoom() {
+  void aTaskReusesBlocksWhileItHasRoom() {
     Backend backend = new HostBackend(LIMIT_BYTES);
-    try (Device task = new Budget(backend, new Admission(LIMIT_BYTES, 1), () -> {}).device()) {
+    Admission admission = new Admission(LIMIT_BYTES, 1);
+    try (Device task = new Budget(backend, admission, () -> {}).device()) {
       try (Buffer unused = task.allocate(16)) {
         task.allocate(1024).close();
         try (Buffer reused = task.allocate(1000)) {
@@ -72,7 +78,34 @@ class RecyclerTest {
         task.allocate(LIMIT_BYTES - 16).close();
         task.allocate(1024).close();
       }
+      assertTrue(admission.idleBlocks().clear());
       backend.allocate(LIMIT_BYTES).release().close();
+    }
+  }
+
+  /** The first task's fill would otherwise run whenever its thread next waits. */
+  @Test
+  void anotherTaskGetsABlockOnlyAfterTheWorkOnIt() {
+    Backend backend = new DeferredBackend(LIMIT_BYTES);
+    Admission admission = new Admission(LIMIT_BYTES, 2);
+    try (Device first = new Budget(backend, admission, () -> {}).device();
+        Device second = new Budget(backend, admission, () -> {}).device()) {
+      long address;
+      try (Buffer block = first.allocateFilled(1024, 1)) {
+        address = block.address();
+      }
+      try (Buffer reused =
+          CompletableFuture.supplyAsync(
+                  () -> {
+                    Buffer block = second.allocateFilled(1024, 0);
+                    second.synchronize();
+                    return block;
+                  })
+              .join()) {
+        assertEquals(address, reused.address());
+        assertEquals(0, first.readWords(reused)[0]);
+      }
+      second.allocate(LIMIT_BYTES).close();
     }
   }
 }

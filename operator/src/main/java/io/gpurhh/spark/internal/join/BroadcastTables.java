@@ -5,6 +5,7 @@ import io.gpurhh.internal.device.Backend;
 import io.gpurhh.internal.device.Buffer;
 import io.gpurhh.internal.device.Device;
 import io.gpurhh.internal.device.DeviceException;
+import io.gpurhh.internal.device.IdleBlocks;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.join.BuildSide;
@@ -47,6 +48,7 @@ final class BroadcastTables implements Resource {
   private final Backend backend;
   private final LongSupplier memoryBytes;
   private LongConsumer makeRoom = bytes -> {};
+  private IdleBlocks idleBlocks = new IdleBlocks(() -> 0);
 
   /** By broadcast and contents, least recently used first. */
   private final Map<List<Object>, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
@@ -62,6 +64,7 @@ final class BroadcastTables implements Resource {
         runtime -> {
           BroadcastTables tables = new BroadcastTables(runtime.backend(), runtime::limitBytes);
           tables.makeRoom = runtime.admission()::makeRoom;
+          tables.idleBlocks = runtime.admission().idleBlocks();
           runtime.closeAtShutdown(tables);
           runtime.setAside(tables::bytes);
           return tables;
@@ -141,6 +144,11 @@ final class BroadcastTables implements Resource {
     @Override
     public long bytes() {
       return Fraction.BROADCASTS_IN_USE.of(memoryBytes.getAsLong());
+    }
+
+    @Override
+    public IdleBlocks commonBlocks() {
+      return idleBlocks;
     }
 
     @Override

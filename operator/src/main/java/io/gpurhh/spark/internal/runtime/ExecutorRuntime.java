@@ -71,7 +71,9 @@ public final class ExecutorRuntime {
     if (stopped && budgetsByTask.isEmpty()) {
       notifyAll();
       if (loss == null) {
-        atShutdown.close();
+        try (atShutdown) {
+          admission.idleBlocks().clear();
+        }
       }
     }
   }

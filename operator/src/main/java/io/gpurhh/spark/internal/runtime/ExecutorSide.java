@@ -110,6 +110,7 @@ public final class ExecutorSide implements ExecutorPlugin {
       card.follow(
           bytes -> {
             admission.resize(bytes);
+            admission.idleBlocks().clear();
             GpuPool.keepAtMost(gpu, bytes);
           });
     }

@@ -91,10 +91,10 @@ final class WatchedBackend implements Backend {
     return counted(real.allocate(bytes), deviceBytes);
   }
 
-  /** None, so that a test can interfere with each of an operator's allocations. */
+  /** No, so that a test can interfere with each of an operator's allocations. */
   @Override
-  public long idleBytes() {
-    return 0;
+  public boolean keepsFreedBlocks() {
+    return false;
   }
 
   @Override
