@@ -49,6 +49,23 @@ public final class BlockFormat {
     return block.getInt(ROWS_AT);
   }
 
+  /** The length that a header claims, which is not yet verified. */
+  static int length(ByteBuffer header) throws IOException {
+    int length = header.getInt(LENGTH_AT);
+    require(length > SHAPE_AT && length % Long.BYTES == 0, "its length is impossible");
+    return length;
+  }
+
+  static void verify(ByteBuffer block) throws IOException {
+    require(block.getInt(CHECKSUM_AT) == checksum(block), "its checksum is wrong");
+  }
+
+  /** Whether a stream that must reach {@code lastPartition} is whole if it ends with this block. */
+  static boolean mayEndAfter(ByteBuffer block, int lastPartition) {
+    int place = block.getInt(PLACE_AT);
+    return (place & 1) == 0 && place >>> 1 >= lastPartition;
+  }
+
   /** The checksum of a block that starts at zero and ends at its buffer's limit. */
   static int checksum(ByteBuffer block) {
     CRC32C crc = new CRC32C();

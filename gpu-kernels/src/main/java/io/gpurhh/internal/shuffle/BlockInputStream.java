@@ -46,8 +46,7 @@ public final class BlockInputStream extends InputStream {
       return null;
     }
     require(filled == SHAPE_AT, "its stream ends early");
-    int length = block.clear().getInt(BlockFormat.LENGTH_AT);
-    require(length > SHAPE_AT && length % Long.BYTES == 0, "its length is impossible");
+    int length = BlockFormat.length(block.clear());
     while (filled < length) {
       // The length is not yet verified, so the buffer grows only as bytes do arrive.
       if (filled == bytes.length) {
@@ -59,11 +58,8 @@ public final class BlockInputStream extends InputStream {
       filled += count;
     }
     block.limit(length);
-    require(
-        block.getInt(BlockFormat.CHECKSUM_AT) == BlockFormat.checksum(block),
-        "its checksum is wrong");
-    int place = block.getInt(BlockFormat.PLACE_AT);
-    mayEnd = (place & 1) == 0 && place >>> 1 >= lastPartition;
+    BlockFormat.verify(block);
+    mayEnd = BlockFormat.mayEndAfter(block, lastPartition);
     return block;
   }
 

@@ -1,5 +1,6 @@
 package io.gpurhh.internal.shuffle;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -8,18 +9,24 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.gpurhh.internal.column.Batch;
 import io.gpurhh.internal.column.Column;
 import io.gpurhh.internal.column.ColumnType;
+import io.gpurhh.internal.device.Staging;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -155,6 +162,47 @@ class BlockCodecTest extends BlockTestBase {
     assertEquals(
         stream.length,
         new BlockInputStream(new ByteArrayInputStream(stream), 2).readAllBytes().length);
+  }
+
+  /** Some blocks are longer than the reader's window, and many others cross its end. */
+  @Test
+  void aFileGivesTheBlocksOfAStreamOrAnError(@TempDir Path folder) throws IOException {
+    ByteArrayOutputStream parts = new ByteArrayOutputStream();
+    parts.write(encode(1, batch(column(ColumnType.INT64, 200_000, row -> random.nextLong()))));
+    parts.write(encode(1, batch(column(ColumnType.BYTES, 3, row -> noise(700_000)))));
+    parts.write(encode(3, batch(column(ColumnType.INT32, 50, row -> row))));
+    byte[] stream = parts.toByteArray();
+    Path file = Files.write(folder.resolve("blocks"), stream);
+    assertArrayEquals(stream, readBlocks(file, stream.length));
+    for (int trial = 0; trial < 40; trial++) {
+      int at = trial % 2 == 0 ? random.nextInt(stream.length) : stream.length - 1 - 4 * trial;
+      Files.write(file, stream);
+      assertThrows(IOException.class, () -> readBlocks(file, at));
+      byte[] altered = stream.clone();
+      altered[at] ^= 1;
+      for (byte[] damaged : List.of(altered, Arrays.copyOf(stream, at))) {
+        Files.write(file, damaged);
+        assertThrows(IOException.class, () -> readBlocks(file, stream.length));
+      }
+    }
+  }
+
+  private byte[] noise(int length) {
+    byte[] bytes = new byte[length];
+    random.nextBytes(bytes);
+    return bytes;
+  }
+
+  private byte[] readBlocks(Path file, int bytes) throws IOException {
+    ByteBuffer all = ByteBuffer.allocate(bytes);
+    try (FileChannel channel = FileChannel.open(file);
+        Staging memory = new Staging(device)) {
+      BlockFileReader reader = new BlockFileReader(channel, 0, bytes, 2, memory);
+      for (ByteBuffer block; (block = reader.next()) != null; ) {
+        all.put(block);
+      }
+    }
+    return all.array();
   }
 
   private static void verify(byte[] stream) throws IOException {

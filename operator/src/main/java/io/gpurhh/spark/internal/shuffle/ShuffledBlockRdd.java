@@ -2,6 +2,7 @@ package io.gpurhh.spark.internal.shuffle;
 
 import io.gpurhh.internal.shuffle.BlockFormat;
 import io.gpurhh.internal.shuffle.BlockInputStream;
+import io.gpurhh.spark.internal.compat.Scala;
 import io.gpurhh.spark.internal.compat.Shuffles;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -73,39 +74,69 @@ final class ShuffledBlockRdd extends ShuffledRowRDD {
     ShuffleReadMetricsReporter reporter =
         new SQLShuffleReadMetricsReporter(
             context.taskMetrics().createTempShuffleReadMetrics(), metrics);
+    Range range = rangeOf(specs[partition.index()]);
     Iterator<?> blocks =
-        reader(rangeOf(specs[partition.index()]), context, reporter)
-            .read()
-            .map(
-                record -> {
-                  reporter.incRecordsRead(BlockFormat.rows(record._2()) - 1L);
-                  return record._2();
-                });
+        route == Route.RECORDS
+            ? readRecords(range, context, reporter)
+            : readFiles(range, context, reporter);
     return (Iterator<InternalRow>) blocks;
   }
 
+  private Iterator<ByteBuffer> readRecords(
+      Range range, TaskContext context, ShuffleReadMetricsReporter reporter) {
+    ShuffleReader<Object, ByteBuffer> reader =
+        Shuffles.manager()
+            .getReader(
+                dependency().shuffleHandle(),
+                range.startMap(),
+                range.endMap(),
+                range.startPartition(),
+                range.endPartition(),
+                context,
+                reporter);
+    return blocksOf(reader, reporter);
+  }
+
+  /** As in Spark, this executor's blocks come first, while the others are on their way. */
   @SuppressWarnings("unchecked")
-  private ShuffleReader<Object, ByteBuffer> reader(
+  private Iterator<ByteBuffer> readFiles(
       Range range, TaskContext context, ShuffleReadMetricsReporter reporter) {
     SparkEnv env = SparkEnv.get();
     ShuffleHandle handle = dependency().shuffleHandle();
     int start = range.startPartition();
     int end = range.endPartition();
-    if (route == Route.RECORDS) {
-      return Shuffles.manager()
-          .getReader(handle, range.startMap(), range.endMap(), start, end, context, reporter);
-    }
-    return new BlockStoreShuffleReader<>(
-        (BaseShuffleHandle<Object, ?, ByteBuffer>) handle,
-        env.mapOutputTracker()
-            .getMapSizesByExecutorId(
-                handle.shuffleId(), range.startMap(), range.endMap(), start, end),
-        context,
-        reporter,
-        new Verification(env),
-        env.blockManager(),
-        env.mapOutputTracker(),
-        fetchesTogether && end - start > 1);
+    LocalBlocks local = new LocalBlocks(context, reporter, fetchesTogether);
+    var others =
+        Scala.list(
+            env.mapOutputTracker()
+                .getMapSizesByExecutorId(
+                    handle.shuffleId(), range.startMap(), range.endMap(), start, end)
+                .filter(owned -> !local.takes(owned._1(), Scala.list(owned._2())))
+                .toList());
+    Iterator<ByteBuffer> fetched =
+        blocksOf(
+            new BlockStoreShuffleReader<>(
+                (BaseShuffleHandle<Object, ?, ByteBuffer>) handle,
+                Scala.iterator(others.iterator()),
+                context,
+                reporter,
+                new Verification(env),
+                env.blockManager(),
+                env.mapOutputTracker(),
+                fetchesTogether && end - start > 1),
+            reporter);
+    return local.$plus$plus(() -> fetched);
+  }
+
+  private static Iterator<ByteBuffer> blocksOf(
+      ShuffleReader<Object, ByteBuffer> reader, ShuffleReadMetricsReporter reporter) {
+    return reader
+        .read()
+        .map(
+            record -> {
+              reporter.incRecordsRead(BlockFormat.rows(record._2()) - 1L);
+              return record._2();
+            });
   }
 
   private static Range rangeOf(ShufflePartitionSpec spec) {

@@ -17,16 +17,19 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.scheduler.MapStatus;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.RowToColumnarExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.storage.BlockManagerId;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +39,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import scala.Option;
 
 /** Runs the exchange over each route, in a Spark context of its own. */
 class RouteTest {
@@ -46,7 +50,34 @@ class RouteTest {
   @Nested
   class PlainFiles extends Cases {
     PlainFiles() {
-      super(Route.FILES, new SparkConf());
+      super(Route.FILES, new SparkConf().set("spark.shuffle.readHostLocalDisk", "false"));
+    }
+
+    /** The first map task's file is said to be another executor's, which has this one's port. */
+    @ParameterizedTest
+    @EnumSource(Damage.class)
+    void aFileOfAnotherExecutorIsFetchedAndChecked(Damage damage) throws IOException {
+      ShuffleExchangeExec ours = ours(sparks("id AS k, xxhash64(id) AS v", 3));
+      List<List<String>> expected = partitionsOf(ours);
+      MapOutputTrackerMaster outputs = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
+      int shuffle = ours.shuffleDependency().shuffleId();
+      MapStatus first = outputs.shuffleStatuses().apply(shuffle).mapStatuses()[0];
+      BlockManagerId here = first.location();
+      outputs.updateMapOutput(
+          shuffle,
+          first.mapId(),
+          BlockManagerId.apply("other", here.host(), here.port(), Option.empty()));
+      assertEquals(sets(expected), sets(partitionsOf(ours)));
+      assertEquals(3, ours.longMetric("remoteBlocksFetched").value());
+      assertEquals(2 * ROWS, ours.longMetric("recordsRead").value());
+
+      damage.applyTo(shuffleFiles("_" + first.mapId() + "_0.data").get(0));
+      assertEquals(sets(expected), sets(partitionsOf(ours)));
+      assertTrue(ours.longMetric("shuffleRecordsWritten").value() > ROWS);
+    }
+
+    private static List<Set<String>> sets(List<List<String>> partitions) {
+      return partitions.stream().map(Set::copyOf).toList();
     }
 
     @Test
