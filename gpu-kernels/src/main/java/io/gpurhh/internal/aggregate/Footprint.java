@@ -57,7 +57,7 @@ final class Footprint {
     double chosenBytes = chosenBytes(batch) / rows;
     double keyBytes =
         keys == null ? 0 : Long.BYTES * (double) keys.words() + stringBytes(batch.keys()) / rows;
-    double stateBytes = Long.BYTES * (double) states.stride() + chosenBytes;
+    double stateBytes = Long.BYTES * (double) states.paddedStride() + chosenBytes;
     boolean mayBeWide = batch.keys().size() == 1 && accumulators.size() == 1;
     double listedBytes = COPIES * keyBytes + SLOTS_PER_GROUP * Long.BYTES * (mayBeWide ? 2 : 1);
     double groupBytes = listedBytes + COPIES * stateBytes;

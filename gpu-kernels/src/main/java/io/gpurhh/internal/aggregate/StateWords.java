@@ -66,7 +66,10 @@ final class StateWords implements Resource {
         int origin = layout.indexOf(word);
         origins.add(origin >= 0 ? origin : ~(word.part() == StatePart.PRESENCE ? 1 : 0));
       }
-      long words = (long) groups * wider.stride();
+      if (wider.paddedStride() > wider.stride()) {
+        origins.add(~0);
+      }
+      long words = (long) groups * wider.paddedStride();
       try (Buffer table = device.upload(origins);
           Buffer moved = device.allocate(Long.BYTES * words)) {
         device.launch(
@@ -74,9 +77,9 @@ final class StateWords implements Resource {
             words,
             RestrideParameters.builder()
                 .from(states.get())
-                .fromStride(layout.stride())
+                .fromStride(layout.paddedStride())
                 .to(moved)
-                .toStride(wider.stride())
+                .toStride(wider.paddedStride())
                 .origins(table)
                 .groups(groups));
         states.replace(moved);
@@ -87,7 +90,7 @@ final class StateWords implements Resource {
 
   /** Gives the groups up to {@code total} a fresh state, where they have none. */
   void growTo(int total) {
-    long groupBytes = (long) Long.BYTES * layout.stride();
+    long groupBytes = (long) Long.BYTES * layout.paddedStride();
     states.extendWithZeros(groups * groupBytes, total * groupBytes);
     groups = total;
   }
@@ -110,7 +113,7 @@ final class StateWords implements Resource {
                 .firstRow(firstRow)
                 .rows(rows)
                 .states(states.get())
-                .strideWords(layout.stride())
+                .strideWords(layout.paddedStride())
                 .cacheEntries(entries);
         long blockRows = Math.max(ROWS_PER_CACHE_ENTRY * entries, MIN_BLOCK_WORDS / some.size());
         device.launch(
@@ -134,7 +137,7 @@ final class StateWords implements Resource {
   }
 
   NavigableMap<StatePart, Column> emit(int firstGroup, int count, Scope scope) {
-    return layout.emit(device, states.get(), firstGroup, count, scope);
+    return layout.emitPadded(device, states.get(), firstGroup, count, scope);
   }
 
   @Override
