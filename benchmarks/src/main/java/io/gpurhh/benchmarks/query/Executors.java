@@ -63,19 +63,16 @@ final class Executors {
 
   /** Since the last call, of each executor that runs this plugin on a GPU. */
   static List<Peaks> takePeaks(SparkContext spark) {
-    return spark.isLocal()
-        ? takeThesePeaks()
-        : ask(spark, remote(spark), Executors::takeThesePeaks);
+    return askEach(spark, Executors::takeThesePeaks);
   }
 
   /** Frees the blocks that a query has left idle, which would count in the next one's peak. */
   static void freeIdleBlocks(SparkContext spark) {
-    Question<Boolean> clear = () -> List.of(ExecutorRuntime.get().admission().idleBlocks().clear());
-    if (spark.isLocal()) {
-      clear.get();
-    } else {
-      ask(spark, remote(spark), clear);
-    }
+    askEach(spark, () -> List.of(ExecutorRuntime.get().admission().idleBlocks().clear()));
+  }
+
+  private static <T> List<T> askEach(SparkContext spark, Question<T> question) {
+    return spark.isLocal() ? question.get() : ask(spark, remote(spark), question);
   }
 
   private static List<Peaks> takeThesePeaks() {
