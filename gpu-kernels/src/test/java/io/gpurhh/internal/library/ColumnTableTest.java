@@ -221,7 +221,7 @@ class ColumnTableTest extends DeviceTestBase {
             Backend.class.getClassLoader(),
             new Class<?>[] {Backend.class},
             (proxy, method, arguments) ->
-                method.getReturnType() == long.class ? (Object) 0L : card);
+                method.getReturnType() == boolean.class ? (Object) false : card);
     Device old = scope.own(new Device((Backend) onlyProperties));
 
     Exception refusal =
