@@ -50,7 +50,11 @@ class RouteTest {
   @Nested
   class PlainFiles extends Cases {
     PlainFiles() {
-      super(Route.FILES, new SparkConf().set("spark.shuffle.readHostLocalDisk", "false"));
+      super(
+          Route.FILES,
+          new SparkConf()
+              .set("spark.shuffle.readHostLocalDisk", "false")
+              .set("spark.shuffle.io.maxRetries", "0"));
     }
 
     /** The first map task's file is said to be another executor's, which has this one's port. */
