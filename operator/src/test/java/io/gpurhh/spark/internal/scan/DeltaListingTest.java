@@ -2,6 +2,7 @@ package io.gpurhh.spark.internal.scan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.gpurhh.spark.internal.compat.SparkRelease;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -75,7 +76,9 @@ class DeltaListingTest extends TableTestBase {
   void aScanIsListedOnceAndWithoutAJob(String filter, int files) throws TimeoutException {
     checkDecoded("SELECT * FROM events WHERE id = 3");
     String query = "SELECT * FROM events WHERE " + filter;
-    assertEquals(new Cost(1, 0), costOf(query));
+    // Without statistics to test, Delta Lake 3.3 maps the list through objects, which takes a job.
+    int jobs = SparkRelease.isAtLeast("4.0") || filter.contains("id") ? 0 : 1;
+    assertEquals(new Cost(1, jobs), costOf(query));
     assertEquals(files, scanMetric(checkDecoded(query), "numFiles"));
   }
 
