@@ -7,7 +7,6 @@ import java.util.List;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.rules.Rule;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
@@ -30,12 +29,8 @@ public final class DeltaExtensions extends AbstractFunction1<SparkSessionExtensi
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectPreCBORule(
         session ->
-            new Rule<LogicalPlan>() {
-              @Override
-              public LogicalPlan apply(LogicalPlan plan) {
-                return Planner.chooseDeltaFiles(plan, session);
-              }
-            });
+            new Extensions.Step<LogicalPlan>(
+                session, (plan, conf) -> Planner.chooseDeltaFiles(plan, session)));
     return BoxedUnit.UNIT;
   }
 }

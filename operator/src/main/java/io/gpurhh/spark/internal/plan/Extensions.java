@@ -39,7 +39,7 @@ public final class Extensions extends AbstractFunction1<SparkSessionExtensions, 
     return BoxedUnit.UNIT;
   }
 
-  private static final class Step<P extends TreeNode<?>> extends Rule<P> {
+  static final class Step<P extends TreeNode<?>> extends Rule<P> {
     private final SparkSession session;
     private final BiFunction<P, SQLConf, P> step;
 

@@ -1,11 +1,7 @@
 package io.gpurhh.spark.internal.scan;
 
 import io.gpurhh.spark.internal.compat.Scala;
-import java.lang.ref.SoftReference;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -37,15 +33,7 @@ final class DeltaChoices extends PrepareDeltaScan {
       List<Expression> filters,
       scala.collection.immutable.Map<String, String> settings) {}
 
-  private static final Map<Question, SoftReference<DeltaScan>> KEPT =
-      Collections.synchronizedMap(
-          new LinkedHashMap<>(MOST_KEPT, 0.75f, true) {
-            @Override
-            protected boolean removeEldestEntry(
-                Map.Entry<Question, SoftReference<DeltaScan>> eldest) {
-              return size() > MOST_KEPT;
-            }
-          });
+  private static final Memo<Question, DeltaScan> KEPT = new Memo<>(MOST_KEPT);
 
   private DeltaChoices(SparkSession session) {
     super(session);
@@ -76,13 +64,10 @@ final class DeltaChoices extends PrepareDeltaScan {
                 .map(filter -> DeltaFileIndex.withIds(filter, column -> NO_ID))
                 .toList(),
             conf().getAllConfs());
-    SoftReference<DeltaScan> kept = KEPT.get(question);
-    DeltaScan choice = kept == null ? null : kept.get();
-    if (choice == null || choice.scannedSnapshot() != version) {
-      choice = super.filesForScan(source, limit, filters, table);
-      KEPT.put(question, new SoftReference<>(choice));
-    }
-    return choice;
+    return KEPT.of(
+        question,
+        kept -> kept.scannedSnapshot() == version,
+        () -> super.filesForScan(source, limit, filters, table));
   }
 
   private static boolean mayVary(Expression node) {

@@ -1,5 +1,7 @@
 package io.gpurhh.spark.internal.scan;
 
+import static io.gpurhh.spark.internal.scan.IcebergPartition.field;
+
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,10 +52,6 @@ final class IcebergBroadcasts extends JavaSparkContext {
       Failable.run(() -> FieldUtils.writeField(batch, "sparkContext", shared, true));
     }
     return batch;
-  }
-
-  private static Object field(Batch batch, String name) {
-    return Failable.call(() -> FieldUtils.readField(batch, name, true));
   }
 
   @Override

@@ -27,7 +27,12 @@ record IcebergPartition(InputPartition input) {
   }
 
   private Object field(String name) {
-    return Failable.call(() -> FieldUtils.readField(input, name, true));
+    return field(input, name);
+  }
+
+  /** A private field of one of Iceberg's objects. */
+  static Object field(Object owner, String name) {
+    return Failable.call(() -> FieldUtils.readField(owner, name, true));
   }
 
   List<FileScanTask> tasks() {

@@ -2,14 +2,32 @@ package io.gpurhh.spark.internal.scan;
 
 import java.lang.ref.SoftReference;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Keeps a value for as long as its key lives and the heap has room. */
+/** Keeps values for as long as the heap has room. */
 final class Memo<K, V> {
-  private final Map<K, SoftReference<V>> values = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<K, SoftReference<V>> values;
+
+  /** One whose values go with their keys. */
+  Memo() {
+    values = Collections.synchronizedMap(new WeakHashMap<>());
+  }
+
+  /** One that holds on to the keys last used, up to that many. */
+  Memo(int mostKeys) {
+    values =
+        Collections.synchronizedMap(
+            new LinkedHashMap<>(mostKeys, 0.75f, true) {
+              @Override
+              protected boolean removeEldestEntry(Map.Entry<K, SoftReference<V>> eldest) {
+                return size() > mostKeys;
+              }
+            });
+  }
 
   /** No lock is held meanwhile, so two threads may each compute the value. */
   V of(K key, Supplier<V> compute) {
