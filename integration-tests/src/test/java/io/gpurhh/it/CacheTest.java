@@ -7,11 +7,14 @@ import io.gpurhh.spark.internal.cache.CacheSerializer;
 import io.gpurhh.spark.internal.compat.SparkRelease;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.functions;
@@ -70,6 +73,31 @@ class CacheTest {
     Outcome actual = session.ours(unused -> spark.sql(query));
     actual.assertSameAs(expected, Match.EXACT);
     return actual.plan().assertHas(SCAN);
+  }
+
+  @Test
+  void blocksMergeOnlyWhereNoQueryCanTell() {
+    spark.conf().unset("spark.sql.files.minPartitionNum");
+    session.run("CREATE TEMP VIEW many AS SELECT id * 3 id, id % 5 k FROM range(0, 900, 1, 9)");
+    session.run("CREATE TEMP VIEW byKey AS SELECT /*+ REPARTITION(9, k) */ * FROM many");
+    Map<String, Integer> tasks =
+        Map.of(
+            "SELECT k, sum(id) FROM many GROUP BY k", 2,
+            "SELECT k, collect_list(id) FROM (SELECT * FROM many DISTRIBUTE BY k) GROUP BY k", 2,
+            "SELECT sum(id * p) FROM (SELECT id, spark_partition_id() p FROM many)", 9,
+            "SELECT k, sum(id) FROM byKey GROUP BY k", 9);
+    Map<String, Outcome> expected = new HashMap<>();
+    tasks.keySet().forEach(query -> expected.put(query, sparks(query)));
+    session.run("CACHE TABLE many").run("CACHE TABLE byKey");
+    try {
+      tasks.forEach(
+          (query, count) -> {
+            SparkPlan scan = assertGives(expected.get(query), query).nodes(SCAN).get(0);
+            assertEquals(count, scan.executeColumnar().getNumPartitions(), query);
+          });
+    } finally {
+      session.run("UNCACHE TABLE byKey").run("UNCACHE TABLE many");
+    }
   }
 
   private static InMemoryRelation tableOf(ExecutedPlan plan) {

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
  * partition, so the number of launches does not depend on the number of stripes.
  */
 public final class StripeEncoder {
-  private static final long CHUNK_BYTES = 4 << 20;
 
   private StripeEncoder() {}
 
@@ -87,7 +86,7 @@ public final class StripeEncoder {
 
   private static Downloaded download(Device device, EncodedBlocks encoded, int stripes) {
     Downloaded all = new Downloaded(stripes);
-    try (BlockDownload download = new BlockDownload(device, encoded, CHUNK_BYTES, false)) {
+    try (BlockDownload download = new BlockDownload(device, encoded, false)) {
       for (BlockDownload.StagedBlocks chunk; (chunk = download.next()) != null; ) {
         for (EncodedBlock block : chunk.blocks()) {
           byte[] bytes = new byte[block.bytes()];

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,7 @@ final class Ledger implements Resource {
   private final String kind;
   private final Runnable onEmpty;
   private final Set<Entry> live = new LinkedHashSet<>();
-  private long usedBytes;
+  private final AtomicLong usedBytes = new AtomicLong();
   private long peakBytes;
 
   /** Runs {@code onEmpty} whenever the last allocation has been freed. */
@@ -45,7 +46,7 @@ final class Ledger implements Resource {
         if (--references > 0 || !live.remove(this)) {
           return;
         }
-        usedBytes -= allocation.bytes();
+        usedBytes.addAndGet(-allocation.bytes());
       }
       allocation.release().close();
       if (usedBytes() == 0) {
@@ -68,13 +69,13 @@ final class Ledger implements Resource {
   synchronized Entry add(Allocation allocation) {
     Entry entry = new Entry(allocation);
     live.add(entry);
-    usedBytes += allocation.bytes();
-    peakBytes = Math.max(peakBytes, usedBytes);
+    peakBytes = Math.max(peakBytes, usedBytes.addAndGet(allocation.bytes()));
     return entry;
   }
 
-  synchronized long usedBytes() {
-    return usedBytes;
+  /** Other owners ask at each of their allocations, so it takes no lock. */
+  long usedBytes() {
+    return usedBytes.get();
   }
 
   synchronized long peakBytes() {
@@ -83,7 +84,7 @@ final class Ledger implements Resource {
 
   /** Starts the peak again from {@code floorBytes} or from what is in use, whichever is more. */
   synchronized void restartPeak(long floorBytes) {
-    peakBytes = Math.max(floorBytes, usedBytes);
+    peakBytes = Math.max(floorBytes, usedBytes());
   }
 
   /** Frees and reports whatever is still live. */
@@ -93,7 +94,7 @@ final class Ledger implements Resource {
     synchronized (this) {
       leaked = List.copyOf(live);
       live.clear();
-      usedBytes = 0;
+      usedBytes.set(0);
     }
     try (Scope scope = new Scope()) {
       for (Entry entry : leaked) {

@@ -6,8 +6,8 @@ import io.gpurhh.internal.device.Resource;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
@@ -33,12 +33,13 @@ public final class Admission implements Resource {
   private static final int MAX_PAUSES = 46;
 
   private final Deque<Claim> queue = new ArrayDeque<>();
-  private final Map<Claim, Thread> holders = new HashMap<>();
+  private final Map<Claim, Thread> holders = new ConcurrentHashMap<>();
   private final IdleBlocks idleBlocks =
       new IdleBlocks(() -> Fraction.COMMON_IDLE_BLOCKS.of(limitBytes()));
   private volatile long limitBytes;
   private volatile int shares;
   private volatile LongSupplier commonBytes = () -> 0;
+  private volatile Evictable firstGuest = Evictable.NONE;
   private volatile Evictable guest = Evictable.NONE;
   private volatile boolean closed;
 
@@ -85,6 +86,11 @@ public final class Admission implements Resource {
   }
 
   /** Lets {@code newGuest} fill {@link #unusedBytes}, and evicts it as that shrinks. */
+  public void lendUnusedFirstTo(Evictable newGuest) {
+    firstGuest = newGuest;
+  }
+
+  /** Likewise with {@link #guestBytes}. This guest gives way before the first. */
   public void lendUnusedTo(Evictable newGuest) {
     guest = newGuest;
   }
@@ -93,7 +99,7 @@ public final class Admission implements Resource {
    * What no one holds or has asked for, less a margin. It goes by use and not by shares, since busy
    * tasks have all the shares and seldom fill them. cuDF allocates unseen, within what was asked.
    */
-  public synchronized long unusedBytes() {
+  public long unusedBytes() {
     long claimedBytes = commonBytes.getAsLong() + Fraction.KEPT_FREE.of(limitBytes);
     for (Claim holder : holders.keySet()) {
       claimedBytes += Math.max(holder.usedBytes.getAsLong(), holder.wantedBytes);
@@ -101,18 +107,35 @@ public final class Admission implements Resource {
     return Math.max(0, limitBytes - claimedBytes);
   }
 
+  /** What the first guest leaves of {@link #unusedBytes}. */
+  public long guestBytes() {
+    return Math.max(0, unusedBytes() - firstGuest.evictableBytes());
+  }
+
   /** Evicts what is in the way of an allocation of {@code bytes}. */
   public void makeRoom(long bytes) {
-    if (guest.evictableBytes() > 0) {
-      guest.evictDownTo(unusedBytes() - bytes);
+    if (hasGuests()) {
+      long roomBytes = unusedBytes() - bytes;
+      guest.evictDownTo(roomBytes - firstGuest.evictableBytes());
+      firstGuest.evictDownTo(roomBytes);
     }
+  }
+
+  /** Evicts what is in the way of the first guest, which has grown. */
+  public void makeRoomForFirstGuest() {
+    guest.evictDownTo(guestBytes());
   }
 
   /** Evicts all that can be, and says whether there was any. */
   boolean evictAll() {
-    boolean isAny = guest.evictableBytes() > 0;
+    boolean isAny = hasGuests();
     guest.evictDownTo(0);
+    firstGuest.evictDownTo(0);
     return isAny;
+  }
+
+  private boolean hasGuests() {
+    return guest.evictableBytes() > 0 || firstGuest.evictableBytes() > 0;
   }
 
   /** Refuses every later allocation, and those that wait. */

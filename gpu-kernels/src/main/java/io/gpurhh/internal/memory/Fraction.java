@@ -57,7 +57,9 @@ public enum Fraction {
   BROADCASTS_IN_USE(1, 3),
   /** The tables of broadcasts that no task is using. */
   UNUSED_BROADCASTS(1, 16),
-  /** What hot columns leave free, for allocations that race or that cuDF makes unannounced. */
+  /** The blocks of finished map tasks. */
+  KEPT_SHUFFLES(1, 3),
+  /** What those and hot columns leave free, for allocations that race or that cuDF makes unseen. */
   KEPT_FREE(1, 8),
   /** Freed blocks that are kept for later tasks. They take a part of that. */
   COMMON_IDLE_BLOCKS(1, 32),
@@ -67,7 +69,11 @@ public enum Fraction {
   // Of the heap that Spark manages.
 
   /** All spills together, since Spark cannot evict them. */
-  SPILLS_ON_HEAP(1, 4);
+  SPILLS_ON_HEAP(1, 4),
+
+  // Of the whole heap.
+  /** What describes the blocks of map tasks that are kept on the device. */
+  KEPT_BLOCK_LISTS(1, 32);
 
   private final int numerator;
   private final int denominator;

@@ -16,14 +16,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects blocks of one shape, and decodes them all into one batch with a launch or two. */
 public final class BlockDecoder implements Resource {
-  /** A segment, whose address is known once its position in the upload has been flushed. */
+  /** A segment, which starts {@code offset} bytes into its block. */
   private record Segment(
-      long position,
+      LongSupplier blockAddress,
+      int offset,
       SegmentSummaryStruct summary,
       @Nullable StoredText text,
       long firstRow,
@@ -32,67 +36,105 @@ public final class BlockDecoder implements Resource {
 
   private final Device device;
   private final long batchBytes;
-  private final BlockShape shape;
   private final BlockUpload upload;
+  private final Scope loans = new Scope();
+
+  /** That of the first block. */
+  private @Nullable BlockShape shape;
 
   // For each node of the shape.
-  private final long[] nodeRows;
-  private final long[] members;
-  private final boolean[] hasNulls;
+  private long[] nodeRows = {};
+  private long[] members = {};
+  private boolean[] hasNulls = {};
 
   private final List<Segment> segments = new ArrayList<>();
-
   private int rows;
   private long bytes;
+  private boolean isLaunching;
 
-  /** Starts with no rows, for blocks of the shape that {@code example} has. */
-  public BlockDecoder(Device device, long batchBytes, ByteBuffer example) throws IOException {
+  public BlockDecoder(Device device, long batchBytes) {
     this.device = device;
     this.batchBytes = Math.min(batchBytes, Column.MAX_BYTES / 2);
-    shape = BlockShape.read(example);
     upload = new BlockUpload(device);
-    nodeRows = new long[shape.nodes().size()];
-    members = new long[nodeRows.length];
-    hasNulls = new boolean[nodeRows.length];
   }
 
   /** Copies a block, unless it has another shape or would overfill the batch. The first fits. */
   public boolean add(ByteBuffer block) throws IOException {
-    if (rows > 0 && !shape.isShapeOf(block)) {
+    if (shape != null && !shape.isShapeOf(block)) {
       return false;
     }
-    List<SegmentSummaryStruct> summaries = validSummaries(block);
-    int blockRows = BlockFormat.rows(block);
-    // Blocks of a few rows take more room before decoding than after.
-    long blockBytes = Math.max(block.limit(), shape.decodedBytes(blockRows, summaries));
-    if (rows > 0 && bytes + blockBytes > batchBytes) {
+    BlockShape own = shape != null ? shape : BlockShape.read(block);
+    List<SegmentSummaryStruct> summaries = validSummaries(own, block);
+    Map<Integer, StoredText> texts = new HashMap<>();
+    for (int i = 0, offset = own.segmentsAt(); i < summaries.size(); i++) {
+      if (BlockFormat.isCompressed(summaries.get(i))) {
+        texts.put(i, new StoredText(block, offset, summaries.get(i)));
+      }
+      offset += (int) BlockFormat.segmentBytes(summaries.get(i));
+    }
+    EncodedBlock described = new EncodedBlock(0, BlockFormat.rows(block), own, summaries, texts);
+    if (!fits(described)) {
       return false;
     }
-    long start = upload.add(block);
-    int offset = shape.segmentsAt();
-    for (int i = 0; i < summaries.size(); i++) {
+    long position = upload.add(block);
+    list(described, () -> upload.addressOf(position));
+    return true;
+  }
+
+  /** Likewise for a block that is on the device, in memory that was given to {@link #borrow}. */
+  public boolean add(PlacedBlock placed) {
+    boolean fits =
+        (shape == null || shape.isSameAs(placed.block().shape())) && fits(placed.block());
+    if (fits) {
+      list(placed.block(), placed::address);
+    }
+    return fits;
+  }
+
+  /** Closes {@code loan} with this decoder, once no kernel reads the blocks. */
+  public void borrow(Resource loan) {
+    loans.own(loan);
+  }
+
+  private boolean fits(EncodedBlock block) {
+    return rows == 0 || bytes + roomFor(block) <= batchBytes;
+  }
+
+  /** Blocks of a few rows take more room before decoding than after. */
+  private static long roomFor(EncodedBlock block) {
+    return Math.max(block.bytes(), block.decodedBytes());
+  }
+
+  private void list(EncodedBlock block, LongSupplier address) {
+    List<SegmentSummaryStruct> summaries = block.summaries();
+    if (shape == null) {
+      shape = block.shape();
+      nodeRows = new long[summaries.size()];
+      members = new long[summaries.size()];
+      hasNulls = new boolean[summaries.size()];
+    }
+    for (int i = 0, offset = shape.segmentsAt(); i < summaries.size(); i++) {
       SegmentSummaryStruct summary = summaries.get(i);
-      long count = shape.rowsOf(i, blockRows, summaries);
-      StoredText text =
-          BlockFormat.isCompressed(summary) ? new StoredText(block, offset, summary) : null;
-      segments.add(new Segment(start + offset, summary, text, nodeRows[i], count, members[i]));
+      long count = shape.rowsOf(i, block.rows(), summaries);
+      StoredText text = block.textsByNode().get(i);
+      segments.add(new Segment(address, offset, summary, text, nodeRows[i], count, members[i]));
       offset += (int) BlockFormat.segmentBytes(summary);
       nodeRows[i] += count;
       members[i] += summary.members();
       hasNulls[i] |= BlockFormat.hasNulls(summary);
     }
-    rows += blockRows;
-    bytes += blockBytes;
-    return true;
+    rows += block.rows();
+    bytes += roomFor(block);
   }
 
   /** Checks all that decides where the kernel reads and writes. */
-  private List<SegmentSummaryStruct> validSummaries(ByteBuffer block) throws IOException {
+  private static List<SegmentSummaryStruct> validSummaries(BlockShape shape, ByteBuffer block)
+      throws IOException {
     int blockRows = BlockFormat.rows(block);
     require(blockRows > 0 && blockRows <= BlockFormat.MAX_ROWS, "its row count is impossible");
     long length = shape.segmentsAt();
     require(length <= block.limit(), "its summaries overrun it");
-    long[] words = new long[nodeRows.length];
+    long[] words = new long[shape.nodes().size()];
     Arrays.setAll(words, i -> block.getLong(shape.summariesAt() + Long.BYTES * i));
     List<SegmentSummaryStruct> summaries = new ArrayList<>();
     for (int i = 0; i < words.length; i++) {
@@ -119,8 +161,11 @@ public final class BlockDecoder implements Resource {
     return summaries;
   }
 
-  /** The rows of the blocks, in order. Call it once. */
-  public Batch decode() throws IOException {
+  /** The rows of the blocks, in order, or null if there is none. Call it once. */
+  public @Nullable Batch decode() throws IOException {
+    if (shape == null) {
+      return null;
+    }
     try (Scope scope = new Scope()) {
       List<Column> columns = new ArrayList<>();
       for (int i = 0; i < nodeRows.length; i++) {
@@ -135,7 +180,9 @@ public final class BlockDecoder implements Resource {
         columns.add(column);
       }
       if (!columns.isEmpty()) {
+        isLaunching = true;
         launch(columns);
+        isLaunching = false;
       }
       return shape.restored(rows, columns);
     }
@@ -185,7 +232,7 @@ public final class BlockDecoder implements Resource {
 
   /** The segment without its compressed text, which is added to {@code pieces}. */
   private StoredSegmentStruct stored(Segment segment, Column column, TextPieces pieces) {
-    long address = upload.addressOf(segment.position);
+    long address = segment.blockAddress.getAsLong() + segment.offset;
     SegmentSummaryStruct summary = segment.summary;
     StoredText text = segment.text;
     if (text != null) {
@@ -203,6 +250,11 @@ public final class BlockDecoder implements Resource {
 
   @Override
   public void close() {
-    upload.close();
+    try (loans;
+        upload) {
+      if (isLaunching) {
+        device.synchronize();
+      }
+    }
   }
 }

@@ -17,6 +17,8 @@ public final class BlockDownload implements Resource {
 
   private record Copy(HostBuffer memory, int firstBlock, int endBlock, int bytes) {}
 
+  private static final long CHUNK_BYTES = 4 << 20;
+
   private final Buffer source;
   private final List<EncodedBlock> blocks;
   private final long chunkBytes;
@@ -33,7 +35,11 @@ public final class BlockDownload implements Resource {
    * @param chained whether each partition's blocks will stay together and in order, so that a
    *     reader may insist on the last
    */
-  public BlockDownload(Device device, EncodedBlocks encoded, long chunkBytes, boolean chained) {
+  public BlockDownload(Device device, EncodedBlocks encoded, boolean chained) {
+    this(device, encoded, CHUNK_BYTES, chained);
+  }
+
+  BlockDownload(Device device, EncodedBlocks encoded, long chunkBytes, boolean chained) {
     this.source = encoded.buffer().share();
     this.blocks = encoded.blocks();
     this.chunkBytes = chunkBytes;

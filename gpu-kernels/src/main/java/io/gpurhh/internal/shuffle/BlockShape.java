@@ -179,6 +179,10 @@ final class BlockShape {
     return block.limit() >= summariesAt() && block.slice(SHAPE_AT, bytes.limit()).equals(bytes);
   }
 
+  boolean isSameAs(BlockShape other) {
+    return bytes.equals(other.bytes);
+  }
+
   /** The columns to store, of a batch of this shape. */
   Batch stored(Batch batch) {
     return batch.select(

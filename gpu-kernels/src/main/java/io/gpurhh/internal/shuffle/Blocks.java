@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns batches into blocks on the host, and blocks into batches. */
 public final class Blocks {
-  private static final long CHUNK_BYTES = 4 << 20;
-
   /** Takes blocks, whose bytes are valid during the call. */
   public interface Sink {
     void accept(EncodedBlock block, ByteBuffer bytes) throws IOException;
@@ -21,6 +19,14 @@ public final class Blocks {
   /** Gives little-endian blocks, each valid until the next call, and then null ever after. */
   public interface Source {
     @Nullable ByteBuffer next() throws IOException;
+  }
+
+  /** Gives blocks to one decoder after another. */
+  public interface Feed {
+    /**
+     * Adds blocks until one does not fit, which it keeps for the next. Says whether any is left.
+     */
+    boolean fill(BlockDecoder decoder) throws IOException;
   }
 
   private Blocks() {}
@@ -32,7 +38,7 @@ public final class Blocks {
       return;
     }
     try (EncodedBlocks encoded = EncodedBlocks.of(device, batch, keys, partitions);
-        BlockDownload download = new BlockDownload(device, encoded, CHUNK_BYTES, false)) {
+        BlockDownload download = new BlockDownload(device, encoded, false)) {
       for (BlockDownload.StagedBlocks chunk; (chunk = download.next()) != null; ) {
         int offset = 0;
         for (EncodedBlock block : chunk.blocks()) {
@@ -47,28 +53,36 @@ public final class Blocks {
 
   /** Joins consecutive blocks of one shape into batches of about {@code batchBytes}. */
   public static BatchIterator read(Device device, long batchBytes, Source source) {
-    return new BatchIterator() {
+    return decode(device, batchBytes, feed(source));
+  }
+
+  /** Likewise, from a feed. */
+  public static BatchIterator decode(Device device, long batchBytes, Feed feed) {
+    return () -> {
+      try (BlockDecoder decoder = new BlockDecoder(device, batchBytes)) {
+        feed.fill(decoder);
+        return decoder.decode();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e.getMessage(), e);
+      }
+    };
+  }
+
+  /** Feeds a source's blocks. */
+  public static Feed feed(Source source) {
+    return new Feed() {
       /** The block that did not fit the last batch. */
       private @Nullable ByteBuffer pending;
 
       @Override
-      public @Nullable Batch next() {
-        try {
-          ByteBuffer block = pending != null ? pending : source.next();
-          return block == null ? null : decodeFrom(block);
-        } catch (IOException e) {
-          throw new UncheckedIOException(e.getMessage(), e);
+      public boolean fill(BlockDecoder decoder) throws IOException {
+        if (pending == null) {
+          pending = source.next();
         }
-      }
-
-      private Batch decodeFrom(ByteBuffer first) throws IOException {
-        try (BlockDecoder decoder = new BlockDecoder(device, batchBytes, first)) {
-          pending = first;
-          while (pending != null && decoder.add(pending)) {
-            pending = source.next();
-          }
-          return decoder.decode();
+        while (pending != null && decoder.add(pending)) {
+          pending = source.next();
         }
+        return pending != null;
       }
     };
   }

@@ -6,6 +6,8 @@ import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.shuffle.SegmentEncoder.Layout;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -105,6 +107,19 @@ final class CompressedText implements Resource {
   /** Those of all segments, as the blocks will have them. */
   List<SegmentSummaryStruct> summaries() {
     return summaries;
+  }
+
+  /** The pieces of each compressed node in one block. */
+  Map<Integer, StoredText> storedIn(Layout layout, int block) {
+    Map<Integer, StoredText> byNode = new HashMap<>();
+    // Each node's texts are together, one for each block.
+    for (int at = block; at < texts.size(); at += layout.blocks()) {
+      Text text = texts.get(at);
+      int[] sizes = new int[TextPieces.countFor(text.bytes)];
+      Arrays.setAll(sizes, piece -> (int) pieceSizes[text.firstPiece + piece]);
+      byNode.put(text.node, new StoredText(text.bytes, sizes, storedBytes(text)));
+    }
+    return Map.copyOf(byNode);
   }
 
   /** Writes the text at the start of its segments, and moves their addresses past it. */

@@ -3,21 +3,34 @@ package io.gpurhh.internal.shuffle;
 import io.gpurhh.internal.abi.Words;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 
 /** A block whose segments are on the device, and whose header is written once it has left it. */
 public final class EncodedBlock {
+  /** Of this object, its lists and its place in others; and of each segment's summary. */
+  private static final int HEAP_BYTES = 128;
+
+  private static final int SEGMENT_HEAP_BYTES = 48;
+
   private final int partition;
   private final int rows;
   private final BlockShape shape;
   private final List<SegmentSummaryStruct> summaries;
+  private final Map<Integer, StoredText> textsByNode;
   private final int bytes;
   private final long decodedBytes;
 
-  EncodedBlock(int partition, int rows, BlockShape shape, List<SegmentSummaryStruct> summaries) {
+  EncodedBlock(
+      int partition,
+      int rows,
+      BlockShape shape,
+      List<SegmentSummaryStruct> summaries,
+      Map<Integer, StoredText> textsByNode) {
     this.partition = partition;
     this.rows = rows;
     this.shape = shape;
     this.summaries = summaries;
+    this.textsByNode = textsByNode;
     bytes =
         Math.toIntExact(
             shape.segmentsAt() + summaries.stream().mapToLong(BlockFormat::segmentBytes).sum());
@@ -40,6 +53,23 @@ public final class EncodedBlock {
   /** About what the rows take as a batch. */
   public long decodedBytes() {
     return decodedBytes;
+  }
+
+  int heapBytes() {
+    return HEAP_BYTES + SEGMENT_HEAP_BYTES * (summaries.size() + 2 * textsByNode.size());
+  }
+
+  BlockShape shape() {
+    return shape;
+  }
+
+  List<SegmentSummaryStruct> summaries() {
+    return summaries;
+  }
+
+  /** Of the segments that are compressed. */
+  Map<Integer, StoredText> textsByNode() {
+    return textsByNode;
   }
 
   /** Appends where its segments go, if it starts at {@code address}. */

@@ -10,7 +10,6 @@ import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.shuffle.SegmentEncoder.Layout;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -84,7 +83,9 @@ public final class EncodedBlocks implements Resource {
       List<EncodedBlock> blocks = new ArrayList<>();
       for (int i = 0; i < layout.blocks(); i++) {
         List<SegmentSummaryStruct> own = layout.summariesOf(i, text.summaries());
-        blocks.add(new EncodedBlock(owners.get(i), layout.rowsOf(i), layout.shape(), own));
+        blocks.add(
+            new EncodedBlock(
+                owners.get(i), layout.rowsOf(i), layout.shape(), own, text.storedIn(layout, i)));
       }
       Buffer buffer =
           scope.own(device.allocate(blocks.stream().mapToLong(EncodedBlock::bytes).sum()));
@@ -108,22 +109,13 @@ public final class EncodedBlocks implements Resource {
   /** The blocks of one or more parts together. Within a partition they keep the parts' order. */
   public static EncodedBlocks merge(Device device, List<EncodedBlocks> parts) {
     if (parts.size() == 1) {
-      return new EncodedBlocks(parts.get(0).buffer, parts.get(0).blocks);
+      return parts.get(0).share();
     }
-    record Placed(EncodedBlock block, long address) {}
-    List<Placed> all = new ArrayList<>();
-    for (EncodedBlocks part : parts) {
-      long address = part.buffer.address();
-      for (EncodedBlock block : part.blocks) {
-        all.add(new Placed(block, address));
-        address += block.bytes();
-      }
-    }
-    all.sort(Comparator.comparingInt(placed -> placed.block().partition()));
+    List<PlacedBlock> all = PlacedBlock.byPartition(parts);
     try (Buffer merged = device.allocate(parts.stream().mapToLong(EncodedBlocks::bytes).sum())) {
       Words moves = new Words();
       long target = merged.address();
-      for (Placed placed : all) {
+      for (PlacedBlock placed : all) {
         moves.add(
             BlockMoveStruct.builder()
                 .source(placed.address())
@@ -136,8 +128,27 @@ public final class EncodedBlocks implements Resource {
         device.launch(
             Kernels.MOVE_BLOCKS, grid, MoveParameters.builder().moves(table).count(all.size()));
       }
-      return new EncodedBlocks(merged, all.stream().map(Placed::block).toList());
+      return new EncodedBlocks(merged, all.stream().map(PlacedBlock::block).toList());
     }
+  }
+
+  /** Another reference to the same blocks. */
+  public EncodedBlocks share() {
+    return new EncodedBlocks(buffer, blocks);
+  }
+
+  /** The same blocks in the memory of another owner. Any thread may read them at once. */
+  public EncodedBlocks copyTo(Device owner) {
+    try (Buffer copy = owner.allocate(bytes())) {
+      owner.copy(copy, 0, buffer, 0, bytes());
+      owner.synchronize();
+      return new EncodedBlocks(copy, blocks);
+    }
+  }
+
+  /** About what describing the blocks takes on the heap. */
+  public long heapBytes() {
+    return blocks.stream().mapToLong(EncodedBlock::heapBytes).sum();
   }
 
   public long bytes() {

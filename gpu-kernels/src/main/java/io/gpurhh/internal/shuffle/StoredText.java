@@ -30,6 +30,13 @@ final class StoredText {
     bytes = BlockFormat.inWholeWords(taken);
   }
 
+  /** For pieces of these sizes, which take {@code bytes} of their segment. */
+  StoredText(long textBytes, int[] sizes, long bytes) {
+    this.textBytes = textBytes;
+    this.sizes = sizes;
+    this.bytes = bytes;
+  }
+
   /** How much of the segment the pieces take. */
   long bytes() {
     return bytes;

@@ -83,7 +83,7 @@ abstract class BlockTestBase extends DeviceTestBase {
     List<Batch> batches = new ArrayList<>();
     BlockInputStream input = new BlockInputStream(new ByteArrayInputStream(stream), false);
     for (ByteBuffer block = input.nextBlock(); block != null; ) {
-      try (BlockDecoder decoder = new BlockDecoder(device, batchBytes, block)) {
+      try (BlockDecoder decoder = new BlockDecoder(device, batchBytes)) {
         while (block != null && decoder.add(block)) {
           block = input.nextBlock();
         }

@@ -79,6 +79,16 @@ public final class Settings {
           true,
           "The most heap that an executor's spills take.");
 
+  /** For tests, which need shuffles to reach their files. */
+  public static final Setting<Long> KEPT_SHUFFLES =
+      new Setting<>(
+          PREFIX + "internal.keptShuffles",
+          "a size",
+          JavaUtils::byteStringAsBytes,
+          "a third of the device memory",
+          false,
+          "The most shuffled bytes that an executor keeps on the device.");
+
   /** For tests, which need our operators over little data from any source. */
   public static final Setting<Boolean> WEIGH_COPIES =
       new Setting<>(

@@ -47,6 +47,6 @@ public record CacheScanRule<P extends SparkPlan>(Class<P> type) implements Opera
 
   @Override
   public SparkPlan replace(P node) {
-    return new GpuCacheScanExec(node);
+    return new GpuCacheScanExec(false, node);
   }
 }

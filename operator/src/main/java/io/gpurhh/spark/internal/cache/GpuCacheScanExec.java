@@ -2,8 +2,10 @@ package io.gpurhh.spark.internal.cache;
 
 import io.gpurhh.spark.internal.runtime.OperatorRdd;
 import io.gpurhh.spark.internal.spi.GpuUnaryExec;
+import io.gpurhh.spark.internal.spi.MergesPartitions;
 import java.util.Map;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.columnar.CachedBatch;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec;
@@ -11,17 +13,35 @@ import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.Option;
 
 /**
  * Reads the stripes of a cached table into device batches. Spark's scan stays as its child and
  * never runs. It says what to read, and how the rows are partitioned and ordered, and it is where
  * Spark looks for the cached plan's metrics and observations.
  */
-public final class GpuCacheScanExec extends GpuUnaryExec {
+public final class GpuCacheScanExec extends GpuUnaryExec implements MergesPartitions {
   private static final long serialVersionUID = 1L;
 
-  public GpuCacheScanExec(SparkPlan child) {
-    super(child);
+  private final boolean merges;
+
+  /** If it {@code merges}, a task may read several blocks. */
+  public GpuCacheScanExec(boolean merges, SparkPlan child) {
+    super(child, merges);
+    this.merges = merges;
+  }
+
+  /** An operator above may rely on how the cached rows are partitioned or ordered. */
+  @Override
+  public SparkPlan mergingPartitions() {
+    boolean promises =
+        !(outputPartitioning() instanceof UnknownPartitioning) || outputOrdering().nonEmpty();
+    return new GpuCacheScanExec(!promises, child());
+  }
+
+  @Override
+  public String simpleString(int maxFields) {
+    return nodeName();
   }
 
   /** Spark's scan. */
@@ -58,7 +78,11 @@ public final class GpuCacheScanExec extends GpuUnaryExec {
                 ? Pruning.of(scan.predicates(), table.output())
                 : Pruning.ALL,
             StripeReader.Metrics.of(this));
-    return OperatorRdd.toDevice(
-        blocks, conf(), (task, batches) -> new StripeReader(task, request, batches));
+    RDD<ColumnarBatch> each =
+        OperatorRdd.toDevice(
+            blocks, conf(), (task, batches) -> new StripeReader(task, request, batches));
+    return merges
+        ? each.coalesce(Integer.MAX_VALUE, false, Option.apply(new BlockMerging()), null)
+        : each;
   }
 }

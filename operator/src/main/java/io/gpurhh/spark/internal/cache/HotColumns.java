@@ -19,9 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -30,7 +27,6 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.storage.BlockId;
 import org.apache.spark.storage.BlockManager;
 import org.apache.spark.storage.RDDBlockId;
-import org.apache.spark.util.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +42,6 @@ import org.slf4j.LoggerFactory;
  */
 final class HotColumns implements Evictable, Resource {
   private static final Logger LOG = LoggerFactory.getLogger(HotColumns.class);
-  private static final long SWEEP_MILLIS = 250;
-  private static final Map<ExecutorRuntime, HotColumns> BY_RUNTIME = new ConcurrentHashMap<>();
 
   /**
    * One column of a run of stripes.
@@ -109,28 +103,18 @@ final class HotColumns implements Evictable, Resource {
 
   /** Call it from a task that has its budget, which keeps the runtime from closing. */
   static HotColumns ofExecutor() {
-    return BY_RUNTIME.computeIfAbsent(ExecutorRuntime.get(), HotColumns::start);
+    return ExecutorRuntime.get().shared(HotColumns.class, HotColumns::start);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored")
   private static HotColumns start(ExecutorRuntime runtime) {
     BlockManager blocks = SparkEnv.get().blockManager();
     Admission admission = runtime.admission();
     HotColumns hot =
         new HotColumns(
-            runtime.backend(),
-            admission::unusedBytes,
-            block -> blocks.getStatus(block).isDefined());
-    ScheduledExecutorService timer =
-        ThreadUtils.newDaemonSingleThreadScheduledExecutor("gpurhh-hot-columns");
-    runtime.closeAtShutdown(
-        () -> {
-          BY_RUNTIME.remove(runtime);
-          timer.shutdown();
-          hot.close();
-        });
+            runtime.backend(), admission::guestBytes, block -> blocks.getStatus(block).isDefined());
+    runtime.closeAtShutdown(hot);
     admission.lendUnusedTo(hot);
-    timer.scheduleWithFixedDelay(hot::sweep, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+    runtime.repeat("gpurhh-hot-columns", hot::sweep);
     return hot;
   }
 
@@ -219,7 +203,7 @@ final class HotColumns implements Evictable, Resource {
 
   @Override
   public void evictDownTo(long bytes) {
-    if (idleBytes.get() > bytes) {
+    if (idleBytes.get() > Math.max(0, bytes)) {
       evict(bytes, key -> true);
     }
   }
@@ -248,17 +232,12 @@ final class HotColumns implements Evictable, Resource {
 
   /** Drops the columns of blocks that have gone, and those that a lowered limit has no room for. */
   void sweep() {
-    try {
-      Set<BlockId> gone = blocks();
-      gone.removeIf(isStored);
-      if (!gone.isEmpty()) {
-        evict(0, key -> gone.contains(key.block));
-      }
-      evictDownTo(roomBytes.getAsLong());
-    } catch (RuntimeException e) {
-      // The timer would never run again. A lost GPU is for tasks to report.
-      LOG.debug("Hot columns could not be freed", e);
+    Set<BlockId> gone = blocks();
+    gone.removeIf(isStored);
+    if (!gone.isEmpty()) {
+      evict(0, key -> gone.contains(key.block));
     }
+    evictDownTo(roomBytes.getAsLong());
   }
 
   private synchronized Set<BlockId> blocks() {

@@ -82,9 +82,12 @@ public final class GpuFilterExec extends GpuUnaryExec {
     MappedBatches.Mapping step =
         (device, batch) -> {
           try (Scope scope = new Scope()) {
-            Buffer passing = scope.own(predicate.evaluateUpToFailure(device, batch));
             Batch sources =
                 scope.own(withValidityWhere(nullable, scope.own(batch.select(columns))));
+            if (predicate.passesAll(batch)) {
+              return sources.share();
+            }
+            Buffer passing = scope.own(predicate.evaluateUpToFailure(device, batch));
             return Gather.where(device, sources, passing);
           }
         };

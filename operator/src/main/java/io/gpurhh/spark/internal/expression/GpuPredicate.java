@@ -4,10 +4,12 @@ import io.gpurhh.internal.column.Batch;
 import io.gpurhh.internal.column.Bitmaps;
 import io.gpurhh.internal.device.Buffer;
 import io.gpurhh.internal.device.Device;
+import io.gpurhh.internal.expression.PlainTests;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition compiled for the device. It holds no device memory, and serves one task at a time.
@@ -18,6 +20,8 @@ public final class GpuPredicate implements Serializable {
   /** Its one result is null unless the row passes, so that its validity is the answer. */
   private final Evaluator evaluator;
 
+  private final @Nullable PlainTests plain;
+
   /**
    * Tests the conditions in order, until one is not true. They passed {@link Expressions#check},
    * and their subqueries have run.
@@ -25,6 +29,7 @@ public final class GpuPredicate implements Serializable {
   public GpuPredicate(List<Expression> conditions, List<Attribute> input, HostMetrics metrics) {
     List<Expression> bound = conditions.stream().map(new Binder(input)::bind).toList();
     evaluator = Evaluator.ofConditions(bound, input.size(), metrics);
+    plain = PlainConditions.of(bound);
   }
 
   /**
@@ -34,8 +39,16 @@ public final class GpuPredicate implements Serializable {
     return RowFailure.unwrapping(() -> evaluateUpToFailure(device, input));
   }
 
-  /** Likewise, but throws a {@link RowFailure}. */
+  /** Whether it is true of every row, as far as that shows without reading any. */
+  boolean passesAll(Batch input) {
+    return plain != null && plain.passesAll(input);
+  }
+
+  /** Like {@link #evaluate}, but throws a {@link RowFailure}. */
   Buffer evaluateUpToFailure(Device device, Batch input) {
+    if (plain != null) {
+      return plain.run(device, input);
+    }
     try (Batch result = evaluator.evaluate(device, input)) {
       Buffer validity = result.column(0).validity();
       return validity == null

@@ -11,18 +11,20 @@ import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.join.BuildSide;
 import io.gpurhh.internal.memory.Fraction;
 import io.gpurhh.spark.internal.runtime.ExecutorRuntime;
+import io.gpurhh.spark.internal.runtime.TaskGate;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
-import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +40,6 @@ final class BroadcastTables implements Resource {
   private static final long LEAST_TABLE_BYTES = 16 << 20;
 
   private static final Cleaner CLEANER = Cleaner.create();
-  private static final Map<ExecutorRuntime, BroadcastTables> BY_RUNTIME = new WeakHashMap<>();
 
   /** Builds a side in the memory of {@code owner}; null if that would cost more than the limit. */
   interface Builder {
@@ -53,22 +54,26 @@ final class BroadcastTables implements Resource {
   /** By broadcast and contents, least recently used first. */
   private final Map<List<Object>, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
+  private final Set<Device> beingBuilt = ConcurrentHashMap.newKeySet();
+  private final AtomicLong builtBytes = new AtomicLong();
+
   BroadcastTables(Backend backend, LongSupplier memoryBytes) {
     this.backend = backend;
     this.memoryBytes = memoryBytes;
   }
 
-  static synchronized BroadcastTables ofExecutor() {
-    return BY_RUNTIME.computeIfAbsent(
-        ExecutorRuntime.get(),
-        runtime -> {
-          BroadcastTables tables = new BroadcastTables(runtime.backend(), runtime::limitBytes);
-          tables.makeRoom = runtime.admission()::makeRoom;
-          tables.idleBlocks = runtime.admission().idleBlocks();
-          runtime.closeAtShutdown(tables);
-          runtime.setAside(tables::bytes);
-          return tables;
-        });
+  static BroadcastTables ofExecutor() {
+    return ExecutorRuntime.get()
+        .shared(
+            BroadcastTables.class,
+            runtime -> {
+              BroadcastTables tables = new BroadcastTables(runtime.backend(), runtime::limitBytes);
+              tables.makeRoom = runtime.admission()::makeRoom;
+              tables.idleBlocks = runtime.admission().idleBlocks();
+              runtime.closeAtShutdown(tables);
+              runtime.setAside(tables::bytes);
+              return tables;
+            });
   }
 
   Lease lease(Broadcast<?> broadcast, List<Object> contents, Device user) {
@@ -88,9 +93,13 @@ final class BroadcastTables implements Resource {
     return new Lease(entry, user);
   }
 
-  /** The device memory of all the tables. */
-  synchronized long bytes() {
-    return entries.values().stream().mapToLong(entry -> entry.owner.usedBytes()).sum();
+  /** The device memory of all the tables. Tasks ask at every allocation, so it takes no lock. */
+  long bytes() {
+    long bytes = builtBytes.get();
+    for (Device owner : beingBuilt) {
+      bytes += owner.usedBytes();
+    }
+    return bytes;
   }
 
   private synchronized long buildLimitBytes() {
@@ -132,13 +141,6 @@ final class BroadcastTables implements Resource {
     List.copyOf(entries.values()).forEach(this::abandon);
   }
 
-  private static void stopIfKilled() {
-    TaskContext task = TaskContext.get();
-    if (task != null) {
-      task.killTaskIfInterrupted();
-    }
-  }
-
   /** A table's memory is no task's, but the task that builds it must still notice a kill. */
   private final class TableAllowance implements Allowance {
     @Override
@@ -153,7 +155,7 @@ final class BroadcastTables implements Resource {
 
     @Override
     public void beforeAllocation(long bytes) {
-      stopIfKilled();
+      TaskGate.stopIfKilled();
       makeRoom.accept(bytes);
     }
   }
@@ -166,12 +168,13 @@ final class BroadcastTables implements Resource {
     private int users;
     private boolean abandoned;
     private boolean tried;
+    private long bytes;
     private @Nullable BuildSide side;
 
     @Nullable BuildSide table(Builder builder) {
       try {
         while (!building.tryLock(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-          stopIfKilled();
+          TaskGate.stopIfKilled();
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
@@ -186,10 +189,14 @@ final class BroadcastTables implements Resource {
 
     private @Nullable BuildSide buildOnce(Builder builder) {
       if (!tried) {
+        beingBuilt.add(owner);
         try {
           side = builder.build(owner, buildLimitBytes());
           tried = true;
+          bytes = owner.usedBytes();
+          builtBytes.addAndGet(bytes);
         } finally {
+          beingBuilt.remove(owner);
           owner.synchronize();
         }
       }
@@ -202,6 +209,7 @@ final class BroadcastTables implements Resource {
     }
 
     void free() {
+      builtBytes.addAndGet(-bytes);
       try (Scope scope = new Scope()) {
         scope.own(owner);
         if (side != null) {

@@ -17,7 +17,6 @@ import io.gpurhh.spark.internal.rows.GpuTopNExec;
 import io.gpurhh.spark.internal.rows.GpuUnionExec;
 import io.gpurhh.spark.internal.scan.IcebergScanRule;
 import io.gpurhh.spark.internal.scan.ParquetScanRule;
-import io.gpurhh.spark.internal.scan.PartitionMerging;
 import io.gpurhh.spark.internal.shuffle.ShuffleRule;
 import io.gpurhh.spark.internal.sort.GpuSortExec;
 import io.gpurhh.spark.internal.spi.OperatorRule;

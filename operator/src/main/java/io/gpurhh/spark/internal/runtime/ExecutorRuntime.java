@@ -11,16 +11,24 @@ import io.gpurhh.spark.internal.Settings;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskFailureListener;
+import org.apache.spark.util.ThreadUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** This executor's back end, and the budget of each running task. */
 public final class ExecutorRuntime {
   /** Tasks usually end within this, and the next context then starts with all the memory. */
   private static final Duration STOP_WAIT = Duration.ofSeconds(2);
+
+  private static final long REPEAT_MILLIS = 250;
+  private static final Logger LOG = LoggerFactory.getLogger(ExecutorRuntime.class);
 
   private static volatile @Nullable ExecutorRuntime running;
   private static volatile String whyNotRunning = "spark-gpurhh is not running in this executor";
@@ -28,6 +36,7 @@ public final class ExecutorRuntime {
   private final Backend backend;
   private final Admission admission;
   private final Map<Long, Budget> budgetsByTask = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Object> sharedByType = new ConcurrentHashMap<>();
   private final Scope atShutdown = new Scope();
   private volatile @Nullable Throwable loss;
   private boolean stopped;
@@ -114,6 +123,30 @@ public final class ExecutorRuntime {
   /** Has {@code resource} closed when the executor stops, before anything registered earlier. */
   public synchronized void closeAtShutdown(Resource resource) {
     atShutdown.own(resource);
+  }
+
+  /** The one object of a type that this executor's tasks share, which the first of them starts. */
+  public <T> T shared(Class<T> type, Function<ExecutorRuntime, T> start) {
+    return type.cast(sharedByType.computeIfAbsent(type, unused -> start.apply(this)));
+  }
+
+  /** Runs {@code work} four times a second, on a thread of that name, until the executor stops. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void repeat(String name, Runnable work) {
+    ScheduledExecutorService timer = ThreadUtils.newDaemonSingleThreadScheduledExecutor(name);
+    closeAtShutdown(timer::shutdown);
+    timer.scheduleWithFixedDelay(
+        () -> {
+          try {
+            work.run();
+          } catch (RuntimeException e) {
+            // The timer would never run again. A lost GPU is for tasks to report.
+            LOG.debug("{} failed", name, e);
+          }
+        },
+        REPEAT_MILLIS,
+        REPEAT_MILLIS,
+        TimeUnit.MILLISECONDS);
   }
 
   /** The task's budget. It closes after whatever the task registers for completion from now on. */

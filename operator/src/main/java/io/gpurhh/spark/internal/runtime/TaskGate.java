@@ -78,6 +78,14 @@ public final class TaskGate {
     }
   }
 
+  /** Throws if this thread is a task's, and that task was killed. */
+  public static void stopIfKilled() {
+    TaskContext task = TaskContext.get();
+    if (task != null) {
+      task.killTaskIfInterrupted();
+    }
+  }
+
   /** Takes a turn for {@code work}, which gives rows to Spark. Any thread may call it, any time. */
   public <T extends @Nullable Object> T pass(Supplier<T> work) {
     enter();

@@ -5,6 +5,7 @@ import io.gpurhh.spark.internal.compat.SparkNodes;
 import io.gpurhh.spark.internal.expression.FiltersRows;
 import io.gpurhh.spark.internal.expression.PushedFilter;
 import io.gpurhh.spark.internal.spi.GpuExec;
+import io.gpurhh.spark.internal.spi.MergesPartitions;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +30,14 @@ import scala.collection.immutable.Seq;
  * time and groups them for joins. The scan's expressions are this node's, so that Spark runs their
  * subqueries.
  */
-public final class GpuIcebergScanExec extends GpuExec implements FiltersRows {
+public final class GpuIcebergScanExec extends GpuExec implements FiltersRows, MergesPartitions {
   private static final long serialVersionUID = 1L;
   private static final String SPLIT_SIZE = "read.split.target-size";
 
   /**
    * The node's other arguments, wrapped so that the scan is not taken for a child.
    *
-   * @param merges whether {@link PartitionMerging} may join its partitions
+   * @param merges whether its partitions may be joined
    */
   public record Source(BatchScanExec scan, boolean merges) implements Serializable {}
 
@@ -60,7 +61,8 @@ public final class GpuIcebergScanExec extends GpuExec implements FiltersRows {
   }
 
   /** It stays as it is if its partitions promise anything, or the table sets their size. */
-  GpuIcebergScanExec mergingPartitions() {
+  @Override
+  public SparkPlan mergingPartitions() {
     return of(
         scan,
         outputPartitioning() instanceof UnknownPartitioning

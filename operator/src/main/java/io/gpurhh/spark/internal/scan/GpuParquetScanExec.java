@@ -5,6 +5,7 @@ import io.gpurhh.spark.internal.compat.SparkNodes;
 import io.gpurhh.spark.internal.expression.FiltersRows;
 import io.gpurhh.spark.internal.expression.PushedFilter;
 import io.gpurhh.spark.internal.spi.GpuExec;
+import io.gpurhh.spark.internal.spi.MergesPartitions;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -28,14 +29,14 @@ import scala.collection.immutable.Seq;
  * Reads Parquet files into device batches. Spark's own scan still lists, prunes and divides the
  * files. Its expressions are this node's arguments, so that Spark plans and runs their subqueries.
  */
-public final class GpuParquetScanExec extends GpuExec implements FiltersRows {
+public final class GpuParquetScanExec extends GpuExec implements FiltersRows, MergesPartitions {
   private static final long serialVersionUID = 1L;
 
   /**
    * The node's other arguments, wrapped so that the scan is not taken for a child.
    *
    * @param scan Spark's scan without its expressions
-   * @param merges whether {@link PartitionMerging} may join its partitions
+   * @param merges whether its partitions may be joined
    */
   public record Source(FileSourceScanExec scan, boolean merges) implements Serializable {}
 
@@ -64,7 +65,8 @@ public final class GpuParquetScanExec extends GpuExec implements FiltersRows {
   }
 
   /** A bucketed scan stays as it is: its partitions are its buckets. */
-  GpuParquetScanExec mergingPartitions() {
+  @Override
+  public SparkPlan mergingPartitions() {
     return of(scan, scan.relation(), !scan.bucketedScan());
   }
 

@@ -4,6 +4,7 @@ import io.gpurhh.spark.internal.compat.Scala;
 import io.gpurhh.spark.internal.expression.PushedFilter;
 import io.gpurhh.spark.internal.runtime.DeviceBatches;
 import io.gpurhh.spark.internal.runtime.GpuTask;
+import io.gpurhh.spark.internal.runtime.Neighbours;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
@@ -29,7 +30,7 @@ final class ParquetScanRdd extends RDD<ColumnarBatch> {
   private final GpuTask.Options options;
 
   /** The partitions of Spark's scan that one task reads. */
-  private record Neighbours(int index, List<Partition> parts) implements Partition {}
+  private record Merged(int index, List<Partition> parts) implements Partition {}
 
   /** It has the partitions of {@code sparkScan}, or if it {@code merges} perhaps fewer. */
   ParquetScanRdd(
@@ -54,18 +55,16 @@ final class ParquetScanRdd extends RDD<ColumnarBatch> {
   public Partition[] getPartitions() {
     List<Partition> given = List.of(sparkScan.partitions());
     List<List<Partition>> tasks =
-        merges
-            ? PartitionMerging.merge(given, context().defaultParallelism())
-            : given.stream().map(List::of).toList();
+        merges ? Neighbours.merge(given, context()) : given.stream().map(List::of).toList();
     return IntStream.range(0, tasks.size())
-        .mapToObj(index -> new Neighbours(index, tasks.get(index)))
+        .mapToObj(index -> new Merged(index, tasks.get(index)))
         .toArray(Partition[]::new);
   }
 
   @Override
   public Seq<String> getPreferredLocations(Partition partition) {
     return Scala.seq(
-        ((Neighbours) partition)
+        ((Merged) partition)
             .parts().stream()
                 .flatMap(part -> Scala.list(sparkScan.getPreferredLocations(part)).stream())
                 .distinct()
@@ -77,7 +76,7 @@ final class ParquetScanRdd extends RDD<ColumnarBatch> {
     GpuTask task = options.open(context, partition.index());
     ScanTask scan = new ScanTask(task, nodeId, request, metrics);
     List<Split> all =
-        ((Neighbours) partition)
+        ((Merged) partition)
             .parts().stream().flatMap(part -> splits.splitsOf(part, request).stream()).toList();
     SplitPartQueue parts = new SplitPartQueue(scan, all);
     return DeviceBatches.toSpark(task, new ParquetScan(scan, parts, new SparkReader(scan), filter));

@@ -4,29 +4,40 @@ import static org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReport
 import static org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter.SHUFFLE_RECORDS_WRITTEN;
 import static org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter.SHUFFLE_WRITE_TIME;
 
-import io.gpurhh.internal.shuffle.BlockDownload.StagedBlocks;
+import io.gpurhh.internal.device.Device;
 import io.gpurhh.internal.shuffle.EncodedBlock;
+import io.gpurhh.internal.shuffle.EncodedBlocks;
 import io.gpurhh.spark.internal.compat.MapOutputWriter;
+import io.gpurhh.spark.internal.compat.Members;
 import io.gpurhh.spark.internal.compat.Scala;
+import io.gpurhh.spark.internal.runtime.ExecutorRuntime;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.ShuffleDependency;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.scheduler.MapStatus;
+import org.apache.spark.scheduler.MapStatus$;
 import org.apache.spark.shuffle.ShuffleWriteMetricsReporter;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
-import scala.Tuple2;
+import org.apache.spark.storage.BlockManagerId;
 import scala.collection.Iterator;
 import scala.collection.immutable.Map;
 
-/** Sends a map task's chunks on their {@link Route}. The metrics count rows, not blocks. */
+/** Sends a map task's blocks on their {@link Route}. The metrics count rows, not blocks. */
 final class BlockWriteProcessor extends MapOutputWriter {
   private static final long serialVersionUID = 1L;
+
+  /**
+   * Adaptive execution packs reduce tasks by the sizes that map tasks report. Narrowed columns can
+   * be a thousand times smaller than their rows, so a report is at least this share of the rows.
+   */
+  private static final int MAX_REPORTED_RATIO = 4;
 
   private final Route route;
   private final Map<String, SQLMetric> metrics;
@@ -47,45 +58,61 @@ final class BlockWriteProcessor extends MapOutputWriter {
 
   @Override
   protected MapStatus writeOutput(
-      Iterator<Object> chunks,
+      Iterator<Object> runs,
       ShuffleDependency<?, ?, ?> dependency,
       long mapId,
       TaskContext context,
       Function<Iterator<Object>, MapStatus> bySpark) {
     ShuffleWriteMetricsReporter reporter = createMetricsReporter(context);
     if (route == Route.RECORDS) {
-      Iterator<Object> records = chunks.flatMap(chunk -> records((StagedBlocks) chunk, reporter));
-      return bySpark.apply(records);
+      Device device = ExecutorRuntime.get().budgetOf(context).device();
+      try (BlockRecords records = new BlockRecords(device, runs, reporter)) {
+        return bySpark.apply(records);
+      }
     }
     int partitions = dependency.partitioner().numPartitions();
-    try (MapFile file = new MapFile(dependency.shuffleId(), mapId, partitions)) {
-      while (chunks.hasNext()) {
-        StagedBlocks chunk = (StagedBlocks) chunks.next();
-        long start = System.nanoTime();
-        file.append(chunk);
-        reporter.incWriteTime(System.nanoTime() - start);
-        reporter.incBytesWritten(chunk.bytes().limit());
-        reporter.incRecordsWritten(chunk.blocks().stream().mapToLong(EncodedBlock::rows).sum());
-      }
-      long start = System.nanoTime();
-      MapStatus status = file.commit();
-      reporter.incWriteTime(System.nanoTime() - start);
-      return status;
+    // In local mode the only executor is the driver.
+    boolean isFetched =
+        !SparkEnv.get().executorId().equals(SparkContext$.MODULE$.DRIVER_IDENTIFIER());
+    MapResult.Id id = new MapResult.Id(dependency.shuffleId(), mapId);
+    MapResult result = new MapResult(KeptResults.ofExecutor(), id, partitions, isFetched);
+    boolean isWhole = false;
+    try {
+      long[] sizes = write(runs, result, partitions, reporter);
+      isWhole = true;
+      BlockManagerId here = SparkEnv.get().blockManager().shuffleServerId();
+      return (MapStatus) Members.call(MapStatus$.MODULE$, "apply", here, sizes, mapId);
     } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write a shuffle file: " + e.getMessage(), e);
+      throw MapFile.cannotWrite(e);
+    } finally {
+      if (!isWhole) {
+        result.discard();
+      }
     }
   }
 
-  private static Iterator<Object> records(
-      StagedBlocks chunk, ShuffleWriteMetricsReporter reporter) {
-    ByteBuffer bytes = chunk.bytes().duplicate();
-    return Scala.iterator(chunk.blocks().iterator())
-        .map(
-            block -> {
-              byte[] copy = new byte[block.bytes()];
-              bytes.get(copy);
-              reporter.incRecordsWritten(block.rows() - 1L);
-              return new Tuple2<>(block.partition(), ByteBuffer.wrap(copy));
-            });
+  /** Returns the size to report for each partition. */
+  private static long[] write(
+      Iterator<Object> runs, MapResult result, int partitions, ShuffleWriteMetricsReporter reporter)
+      throws IOException {
+    long[] sizes = new long[partitions];
+    long[] decodedBytes = new long[partitions];
+    while (runs.hasNext()) {
+      EncodedBlocks run = (EncodedBlocks) runs.next();
+      long start = System.nanoTime();
+      result.add(run);
+      reporter.incWriteTime(System.nanoTime() - start);
+      reporter.incBytesWritten(run.bytes());
+      reporter.incRecordsWritten(run.blocks().stream().mapToLong(EncodedBlock::rows).sum());
+      for (EncodedBlock block : run.blocks()) {
+        sizes[block.partition()] += block.bytes();
+        decodedBytes[block.partition()] += block.decodedBytes();
+      }
+    }
+    long start = System.nanoTime();
+    result.commit();
+    reporter.incWriteTime(System.nanoTime() - start);
+    Arrays.setAll(sizes, i -> Math.max(sizes[i], decodedBytes[i] / MAX_REPORTED_RATIO));
+    return sizes;
   }
 }

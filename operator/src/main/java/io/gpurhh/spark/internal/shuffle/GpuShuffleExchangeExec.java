@@ -1,6 +1,6 @@
 package io.gpurhh.spark.internal.shuffle;
 
-import io.gpurhh.internal.shuffle.BlockDownload.StagedBlocks;
+import io.gpurhh.internal.shuffle.EncodedBlocks;
 import io.gpurhh.spark.internal.compat.Members;
 import io.gpurhh.spark.internal.compat.Scala;
 import io.gpurhh.spark.internal.compat.ShuffleExchangeBase;
@@ -19,6 +19,7 @@ import org.apache.spark.PartitionIdPassthrough;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.SQLExecution;
@@ -45,7 +46,7 @@ public final class GpuShuffleExchangeExec extends ShuffleExchangeBase implements
 
   private final NodeMetrics allMetrics = new NodeMetrics();
   private transient @Nullable Partitioner partitioner;
-  private transient @Nullable RDD<StagedBlocks> chunks;
+  private transient @Nullable RDD<EncodedBlocks> runs;
   private transient @Nullable ShuffleDependency<Object, InternalRow, InternalRow> dependency;
 
   public GpuShuffleExchangeExec(
@@ -102,6 +103,14 @@ public final class GpuShuffleExchangeExec extends ShuffleExchangeBase implements
     return true;
   }
 
+  /**
+   * A reduce task reads the map tasks' rows in their order, wherever one ends and the next starts.
+   */
+  @Override
+  public boolean ignoresPartitioning() {
+    return outputPartitioning() instanceof HashPartitioning hash && hash.deterministic();
+  }
+
   /** Otherwise Spark would end an adaptive stage with a conversion instead of its exchange. */
   @Override
   public boolean supportsRowBased() {
@@ -115,7 +124,7 @@ public final class GpuShuffleExchangeExec extends ShuffleExchangeBase implements
 
   private java.util.Map<String, SQLMetric> createMetrics() {
     HashMap<String, SQLMetric> all = new HashMap<>(Scala.javaMap(super.metrics()));
-    all.put("encodeTime", timing("time to partition, encode and download"));
+    all.put("encodeTime", timing("time to partition and encode"));
     all.put("readTime", timing("time to fetch and verify"));
     all.put("decodeTime", timing("time to upload and decode"));
     all.put("spillSize", SQLMetrics.createSizeMetric(sparkContext(), "spill size", -1));
@@ -126,27 +135,27 @@ public final class GpuShuffleExchangeExec extends ShuffleExchangeBase implements
     return SQLMetrics.createNanoTimingMetric(sparkContext(), name, -1);
   }
 
-  /** Its elements are chunks, which only {@link BlockWriteProcessor} sees. */
+  /** Its elements are runs, which only {@link BlockWriteProcessor} sees. */
   @Override
   @SuppressWarnings("unchecked")
   public synchronized RDD<InternalRow> inputRDD() {
-    if (chunks == null) {
+    if (runs == null) {
       Partitioner keys = partitioner();
       Route route = route();
       SQLMetric dataSize = longMetric("dataSize");
       SQLMetric time = longMetric("encodeTime");
-      OperatorRdd<ColumnarBatch, StagedBlocks> output =
+      OperatorRdd<ColumnarBatch, EncodedBlocks> output =
           new OperatorRdd<>(
               child().executeColumnar(),
               conf(),
-              StagedBlocks.class,
+              EncodedBlocks.class,
               (task, input) ->
                   task.closeAtEnd(
                       new MapOutput(
                           task, DeviceBatches.fromSpark(input), keys, route, dataSize, time)));
-      chunks = keys.dependsOnOrder() ? output.dealtByPosition() : output;
+      runs = keys.dependsOnOrder() ? output.dealtByPosition() : output;
     }
-    return (RDD<InternalRow>) (RDD<?>) chunks;
+    return (RDD<InternalRow>) (RDD<?>) runs;
   }
 
   @Override
@@ -207,7 +216,7 @@ public final class GpuShuffleExchangeExec extends ShuffleExchangeBase implements
     return OperatorRdd.toDevice(
         new ShuffledBlockRdd(shuffleDependency(), route(), readMetrics(), specs).blocks(),
         conf(),
-        (task, blocks) -> new ReduceInput(task, blocks, readTime, decodeTime));
+        (task, blocks) -> new ReduceInput(task, blocks.next(), readTime, decodeTime));
   }
 
   @Override

@@ -3,8 +3,12 @@ package io.gpurhh.spark.internal.shuffle;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.device.Staging;
+import io.gpurhh.internal.shuffle.BlockDecoder;
 import io.gpurhh.internal.shuffle.BlockFileReader;
 import io.gpurhh.internal.shuffle.BlockFormat;
+import io.gpurhh.internal.shuffle.Blocks;
+import io.gpurhh.internal.shuffle.EncodedBlock;
+import io.gpurhh.internal.shuffle.PlacedBlock;
 import io.gpurhh.spark.internal.compat.Shuffles;
 import io.gpurhh.spark.internal.runtime.ExecutorRuntime;
 import io.gpurhh.spark.internal.runtime.TaskGate;
@@ -16,7 +20,9 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -32,13 +38,13 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Tuple3;
-import scala.collection.AbstractIterator;
 
 /**
- * The blocks that map tasks of this executor wrote, read straight from their files. Spark's streams
- * would copy each three times more. As there, any fault is a fetch failure.
+ * The blocks that map tasks of this executor made, decoded where they lie on the device or else
+ * read straight from their files. Spark's streams would copy each three times more. As there, any
+ * fault is a fetch failure.
  */
-final class LocalBlocks extends AbstractIterator<ByteBuffer> implements Resource {
+final class LocalBlocks implements Resource {
   /** Neighbouring partitions of one map task's file; the end is exclusive. */
   private record Fetch(BlockManagerId owner, int mapIndex, ShuffleBlockId first, int end) {}
 
@@ -46,16 +52,21 @@ final class LocalBlocks extends AbstractIterator<ByteBuffer> implements Resource
   private final ShuffleReadMetricsReporter reporter;
   private final boolean fetchesTogether;
   private final Deque<Fetch> fetches = new ArrayDeque<>();
+  private final KeptResults kept;
   private final Staging memory;
   private final Scope file = new Scope();
   private @Nullable BlockFileReader reader;
-  private @Nullable ByteBuffer pending;
+  private Blocks.@Nullable Feed fromFile;
+
+  /** How many of the first fetch's blocks were taken from the device. */
+  private int blocksTaken;
 
   LocalBlocks(TaskContext task, ShuffleReadMetricsReporter reporter, boolean fetchesTogether) {
     this.task = task;
     this.reporter = reporter;
     this.fetchesTogether = fetchesTogether;
     memory = new Staging(ExecutorRuntime.get().budgetOf(task).device());
+    kept = KeptResults.ofExecutor();
     TaskGate.of(task).closeAtEnd(this);
   }
 
@@ -74,41 +85,66 @@ final class LocalBlocks extends AbstractIterator<ByteBuffer> implements Resource
     return true;
   }
 
-  @Override
-  public boolean hasNext() {
-    while (pending == null && !fetches.isEmpty()) {
+  /** As {@link Blocks.Feed#fill}. Files go through the feeds that {@code feeds} makes. */
+  boolean fill(BlockDecoder decoder, Function<Supplier<@Nullable ByteBuffer>, Blocks.Feed> feeds)
+      throws IOException {
+    while (!fetches.isEmpty()) {
       task.killTaskIfInterrupted();
-      pending = read(fetches.getFirst());
-      if (pending == null) {
-        fetches.removeFirst();
-        reader = null;
-        file.close();
+      Fetch fetch = fetches.getFirst();
+      MapResult.Loan loan = fromFile == null ? lend(fetch) : null;
+      if (loan == null && fromFile == null) {
+        fromFile = feeds.apply(() -> read(fetch));
       }
+      if (loan != null ? fill(decoder, loan) : Objects.requireNonNull(fromFile).fill(decoder)) {
+        return true;
+      }
+      fetches.removeFirst();
+      reporter.incLocalBlocksFetched(1);
+      blocksTaken = 0;
+      fromFile = null;
+      reader = null;
+      file.close();
     }
-    if (pending == null) {
-      close();
-    }
-    return pending != null;
+    close();
+    return false;
   }
 
-  /** The block is valid until the iterator is used again. */
-  @Override
-  public ByteBuffer next() {
-    ByteBuffer block = hasNext() ? pending : null;
-    if (block == null) {
-      throw new NoSuchElementException();
-    }
-    pending = null;
-    reporter.incRecordsRead(BlockFormat.rows(block));
-    return block;
+  private MapResult.@Nullable Loan lend(Fetch fetch) {
+    ShuffleBlockId id = fetch.first;
+    return kept.lend(new MapResult.Id(id.shuffleId(), id.mapId()), id.reduceId(), fetch.end);
   }
 
+  private boolean fill(BlockDecoder decoder, MapResult.Loan loan) {
+    decoder.borrow(loan.memory());
+    List<PlacedBlock> blocks = loan.blocks();
+    for (; blocksTaken < blocks.size() && decoder.add(blocks.get(blocksTaken)); blocksTaken++) {
+      EncodedBlock block = blocks.get(blocksTaken).block();
+      count(block.rows(), block.bytes());
+    }
+    return blocksTaken < blocks.size();
+  }
+
+  private void count(int rows, int bytes) {
+    reporter.incRecordsRead(rows);
+    reporter.incLocalBytesRead(bytes);
+  }
+
+  /** The block is valid until the next call. */
   private @Nullable ByteBuffer read(Fetch fetch) {
+    task.killTaskIfInterrupted();
     try {
       if (reader == null) {
         reader = open(fetch);
+        // A result may leave the device between two batches. Its file has the same blocks.
+        for (int skipped = 0; skipped < blocksTaken; skipped++) {
+          reader.next();
+        }
       }
-      return reader.next();
+      ByteBuffer block = reader.next();
+      if (block != null) {
+        count(BlockFormat.rows(block), block.limit());
+      }
+      return block;
     } catch (ClosedByInterruptException e) {
       throw new UncheckedIOException("Interrupted while reading a shuffle file", e);
     } catch (IOException e) {
@@ -131,8 +167,6 @@ final class LocalBlocks extends AbstractIterator<ByteBuffer> implements Resource
                     Option.empty());
     FileChannel channel = FileChannel.open(range.getFile().toPath());
     file.own(() -> Failable.run(channel::close));
-    reporter.incLocalBlocksFetched(1);
-    reporter.incLocalBytesRead(range.getLength());
     return new BlockFileReader(
         channel, range.getOffset(), range.getLength(), fetch.end - 1, memory);
   }

@@ -7,8 +7,6 @@ import io.gpurhh.internal.device.Device;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.memory.Halving;
-import io.gpurhh.internal.shuffle.BlockDownload;
-import io.gpurhh.internal.shuffle.BlockDownload.StagedBlocks;
 import io.gpurhh.internal.shuffle.EncodedBlock;
 import io.gpurhh.internal.shuffle.EncodedBlocks;
 import io.gpurhh.spark.internal.runtime.GpuTask;
@@ -24,9 +22,7 @@ import scala.collection.AbstractIterator;
  * A map task's blocks, in runs that are each ordered by partition. For a file, encoded batches wait
  * on the device until they fill a batch's room, so that most tasks have one run and never merge.
  */
-final class MapOutput extends AbstractIterator<StagedBlocks> implements Resource {
-  private static final long CHUNK_BYTES = 4 << 20;
-
+final class MapOutput extends AbstractIterator<EncodedBlocks> implements Resource {
   /** Every waiting block is also an object on the heap, so even tiny ones count for this much. */
   private static final long LEAST_BLOCK_BYTES = 4 << 10;
 
@@ -36,8 +32,8 @@ final class MapOutput extends AbstractIterator<StagedBlocks> implements Resource
   private final Route route;
   private final SQLMetric dataSize;
   private final Stopwatch watch;
-  private @Nullable BlockDownload run;
-  private @Nullable StagedBlocks pending;
+  private @Nullable EncodedBlocks run;
+  private boolean isGiven;
   private long encodedRows;
 
   MapOutput(
@@ -57,35 +53,27 @@ final class MapOutput extends AbstractIterator<StagedBlocks> implements Resource
 
   @Override
   public boolean hasNext() {
-    if (pending == null) {
+    if (run == null || isGiven) {
+      closeRun();
       task.context().killTaskIfInterrupted();
-      pending = watch.time(this::nextChunk);
+      run = watch.time(this::nextRun);
+      isGiven = false;
     }
-    return pending != null;
+    return run != null;
   }
 
-  /** The chunk is valid until the iterator is used again. */
+  /** The run is valid until the iterator is used again. */
   @Override
-  public StagedBlocks next() {
-    StagedBlocks chunk = hasNext() ? pending : null;
-    if (chunk == null) {
+  public EncodedBlocks next() {
+    EncodedBlocks next = hasNext() ? run : null;
+    if (next == null) {
       throw new NoSuchElementException();
     }
-    pending = null;
-    return chunk;
+    isGiven = true;
+    return next;
   }
 
-  private @Nullable StagedBlocks nextChunk() {
-    StagedBlocks chunk = run == null ? null : run.next();
-    if (chunk != null) {
-      return chunk;
-    }
-    closeRun();
-    run = nextRun();
-    return run == null ? null : run.next();
-  }
-
-  private @Nullable BlockDownload nextRun() {
+  private @Nullable EncodedBlocks nextRun() {
     long roomBytes = route == Route.FILES ? task.batchBytes() : 1;
     try (Scope scope = new Scope()) {
       List<EncodedBlocks> parts = new ArrayList<>();
@@ -101,11 +89,7 @@ final class MapOutput extends AbstractIterator<StagedBlocks> implements Resource
           }
         }
       }
-      if (parts.isEmpty()) {
-        return null;
-      }
-      EncodedBlocks merged = scope.own(EncodedBlocks.merge(task.device(), parts));
-      return new BlockDownload(task.device(), merged, CHUNK_BYTES, route == Route.FILES);
+      return parts.isEmpty() ? null : EncodedBlocks.merge(task.device(), parts);
     }
   }
 
@@ -140,7 +124,7 @@ final class MapOutput extends AbstractIterator<StagedBlocks> implements Resource
   }
 
   private void closeRun() {
-    try (BlockDownload unused = run) {
+    try (EncodedBlocks unused = run) {
       run = null;
     }
   }

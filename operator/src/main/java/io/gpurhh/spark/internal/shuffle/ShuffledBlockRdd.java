@@ -6,6 +6,7 @@ import io.gpurhh.spark.internal.compat.Scala;
 import io.gpurhh.spark.internal.compat.Shuffles;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.spark.Partition;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkEnv;
@@ -63,9 +64,10 @@ final class ShuffledBlockRdd extends ShuffledRowRDD {
     this.specs = specs;
   }
 
+  /** Each partition has one element. */
   @SuppressWarnings("unchecked")
-  RDD<ByteBuffer> blocks() {
-    return (RDD<ByteBuffer>) (RDD<?>) this;
+  RDD<ReduceInput.Sources> blocks() {
+    return (RDD<ReduceInput.Sources>) (RDD<?>) this;
   }
 
   @Override
@@ -75,10 +77,11 @@ final class ShuffledBlockRdd extends ShuffledRowRDD {
         new SQLShuffleReadMetricsReporter(
             context.taskMetrics().createTempShuffleReadMetrics(), metrics);
     Range range = rangeOf(specs[partition.index()]);
-    Iterator<?> blocks =
+    ReduceInput.Sources sources =
         route == Route.RECORDS
-            ? readRecords(range, context, reporter)
+            ? new ReduceInput.Sources(null, readRecords(range, context, reporter))
             : readFiles(range, context, reporter);
+    Iterator<?> blocks = Scala.iterator(List.of(sources).iterator());
     return (Iterator<InternalRow>) blocks;
   }
 
@@ -99,7 +102,7 @@ final class ShuffledBlockRdd extends ShuffledRowRDD {
 
   /** As in Spark, this executor's blocks come first, while the others are on their way. */
   @SuppressWarnings("unchecked")
-  private Iterator<ByteBuffer> readFiles(
+  private ReduceInput.Sources readFiles(
       Range range, TaskContext context, ShuffleReadMetricsReporter reporter) {
     SparkEnv env = SparkEnv.get();
     ShuffleHandle handle = dependency().shuffleHandle();
@@ -125,7 +128,7 @@ final class ShuffledBlockRdd extends ShuffledRowRDD {
                 env.mapOutputTracker(),
                 fetchesTogether && end - start > 1),
             reporter);
-    return local.$plus$plus(() -> fetched);
+    return new ReduceInput.Sources(local, fetched);
   }
 
   private static Iterator<ByteBuffer> blocksOf(

@@ -43,16 +43,20 @@ import scala.Option;
 
 /** Runs the exchange over each route, in a Spark context of its own. */
 class RouteTest {
-  private static final int ROWS = 3000;
+  static final int ROWS = 3000;
   private static final String SECRET =
       "a text that is too long to be packed, and so is compressed or left alone";
+
+  private static SparkConf withoutKeeping() {
+    return new SparkConf().set("spark.gpurhh.internal.keptShuffles", "0");
+  }
 
   @Nested
   class PlainFiles extends Cases {
     PlainFiles() {
       super(
           Route.FILES,
-          new SparkConf()
+          withoutKeeping()
               .set("spark.shuffle.readHostLocalDisk", "false")
               .set("spark.shuffle.io.maxRetries", "0"));
     }
@@ -106,7 +110,7 @@ class RouteTest {
   @Nested
   class UncompressedFiles extends Context {
     UncompressedFiles() {
-      super(Route.FILES, new SparkConf().set("spark.shuffle.compress", "false"));
+      super(Route.FILES, withoutKeeping().set("spark.shuffle.compress", "false"));
     }
 
     @Test
