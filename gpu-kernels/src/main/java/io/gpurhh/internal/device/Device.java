@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class Device implements Resource {
   private final Recycler recycler;
   private final Ledger deviceMemory;
   private final Ledger hostMemory = new Ledger("staging memory", () -> {});
+  private final StagedConstants constants = new StagedConstants(this);
   private @Nullable HostBuffer ring;
   private int ringPosition;
   private long ceilingBytes = Long.MAX_VALUE;
@@ -183,9 +185,7 @@ public final class Device implements Resource {
   public Buffer upload(Words words) {
     long[] values = words.toArray();
     if (values.length > RING_WORDS) {
-      ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * values.length);
-      bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(values);
-      return upload(bytes);
+      return upload(Long.BYTES * values.length, staging -> staging.asLongBuffer().put(values));
     }
     try (Buffer buffer = allocate((long) Long.BYTES * values.length)) {
       long staged = takeFromRing(values.length);
@@ -199,10 +199,22 @@ public final class Device implements Resource {
 
   /** Puts the remaining bytes of {@code bytes} on the device, and waits for that. */
   public Buffer upload(ByteBuffer bytes) {
-    try (Buffer buffer = allocate(bytes.remaining());
-        HostBuffer staging = allocateHost(bytes.remaining())) {
-      staging.view().put(bytes.duplicate());
-      staging.uploadTo(0, buffer, 0, buffer.bytes());
+    return upload(bytes.remaining(), staging -> staging.put(bytes.duplicate()));
+  }
+
+  private Buffer upload(int bytes, Consumer<ByteBuffer> write) {
+    try (Buffer buffer = allocate(bytes);
+        HostBuffer staging = allocateHost(bytes)) {
+      write.accept(staging.view());
+      staging.uploadTo(0, buffer, 0, bytes);
+      return buffer.share();
+    }
+  }
+
+  /** Puts a large array that never changes on the device. Doing so again costs the CPU nothing. */
+  public Buffer uploadConstant(long[] words) {
+    try (Buffer buffer = allocate((long) Long.BYTES * words.length)) {
+      constants.upload(words, buffer);
       return buffer.share();
     }
   }
@@ -285,6 +297,7 @@ public final class Device implements Resource {
       scope.<Resource>own(this::leave);
       scope.own(deviceMemory);
       scope.own(hostMemory);
+      scope.own(constants);
       if (ring != null) {
         scope.own(ring);
       }

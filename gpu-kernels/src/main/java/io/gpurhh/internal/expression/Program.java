@@ -24,6 +24,9 @@ public final class Program implements Serializable {
   /** The first guess at the strings that a row makes. A wrong one costs another launch. */
   private static final long ARENA_BYTES_PER_ROW = 32;
 
+  /** Up to this, a program goes to the device in the same copy as the description of a batch. */
+  private static final int MOST_INLINE_WORDS = 4096;
+
   /** The instructions, followed by the constants. */
   private final long[] image;
 
@@ -116,7 +119,11 @@ public final class Program implements Serializable {
     /** Runs the kernel, and returns how much of an arena it asked for. */
     long start(long arenaBytes) {
       Words words = new Words();
-      Arrays.stream(image).forEach(words::add);
+      Buffer apart =
+          image.length > MOST_INLINE_WORDS ? scope.own(device.uploadConstant(image)) : null;
+      if (apart == null) {
+        Arrays.stream(image).forEach(words::add);
+      }
       long declinedInputsAt = words.bytes();
       inputs.forEach(input -> words.add(input.declined() == null ? 0 : input.declined().address()));
       long inputsAt = words.bytes();
@@ -146,6 +153,7 @@ public final class Program implements Serializable {
       // As a column's data, the arena is held to the limit that keeps every length an int.
       Column arena = scope.own(Column.allocate(device, ColumnType.BYTES, 0, false, arenaBytes));
       long base = uploaded.address();
+      long code = apart == null ? base : apart.address();
       ArenaStruct memory =
           ArenaStruct.builder()
               .data(arena.data())
@@ -155,9 +163,9 @@ public final class Program implements Serializable {
           Kernels.RUN_PROGRAM,
           rows,
           ProgramParameters.builder()
-              .code(base)
+              .code(code)
               .length(length)
-              .constants(base + (long) InstructionStruct.BYTES * length)
+              .constants(code + (long) InstructionStruct.BYTES * length)
               .inputs(base + inputsAt)
               .outputs(base + outputsAt)
               .rows(rows)

@@ -9,6 +9,7 @@ import io.gpurhh.internal.device.Backend;
 import io.gpurhh.internal.device.Buffer;
 import io.gpurhh.internal.device.DeviceMemoryException;
 import io.gpurhh.internal.device.HostBackend;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -53,6 +54,35 @@ class AdmissionTest {
       admission.setAside(() -> LIMIT_BYTES / 2);
       assertEquals(LIMIT_BYTES / 4, budget.bytes());
     }
+  }
+
+  /** Holds what it is told to, until it is evicted. */
+  private static final class Guest implements Evictable {
+    private long bytes = LIMIT_BYTES / 4;
+
+    @Override
+    public long evictableBytes() {
+      return bytes;
+    }
+
+    @Override
+    public void evictDownTo(long keptBytes) {
+      bytes = Math.max(0, Math.min(bytes, keptBytes));
+    }
+  }
+
+  @Test
+  void theFirstGuestGivesWayLast() {
+    Admission admission = new Admission(LIMIT_BYTES, 1);
+    Guest first = new Guest();
+    Guest other = new Guest();
+    admission.lendUnusedTo(other);
+    admission.lendUnusedFirstTo(first);
+    assertEquals(LIMIT_BYTES * 5 / 8, admission.guestBytes());
+    admission.makeRoom(LIMIT_BYTES / 2);
+    assertEquals(List.of(LIMIT_BYTES / 4, LIMIT_BYTES / 8), List.of(first.bytes, other.bytes));
+    admission.makeRoom(LIMIT_BYTES * 3 / 4);
+    assertEquals(List.of(LIMIT_BYTES / 8, 0L), List.of(first.bytes, other.bytes));
   }
 
   @Test

@@ -13,7 +13,6 @@ import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import scala.Option;
 
 /**
  * Reads the stripes of a cached table into device batches. Spark's scan stays as its child and
@@ -81,8 +80,6 @@ public final class GpuCacheScanExec extends GpuUnaryExec implements MergesPartit
     RDD<ColumnarBatch> each =
         OperatorRdd.toDevice(
             blocks, conf(), (task, batches) -> new StripeReader(task, request, batches));
-    return merges
-        ? each.coalesce(Integer.MAX_VALUE, false, Option.apply(new BlockMerging()), null)
-        : each;
+    return merges ? new MergedBlocksRdd(each) : each;
   }
 }

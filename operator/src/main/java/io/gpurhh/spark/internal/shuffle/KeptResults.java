@@ -7,6 +7,7 @@ import io.gpurhh.internal.memory.Evictable;
 import io.gpurhh.internal.memory.Fraction;
 import io.gpurhh.internal.shuffle.EncodedBlocks;
 import io.gpurhh.spark.internal.Settings;
+import io.gpurhh.spark.internal.compat.Shuffles;
 import io.gpurhh.spark.internal.runtime.ExecutorRuntime;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.internal.config.package$;
+import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,13 +40,14 @@ final class KeptResults implements Evictable, Resource {
 
   private final Admission admission;
   private final Backend backend;
+  private final ShuffleFiles files = new ShuffleFiles((SortShuffleManager) Shuffles.manager());
   private final long mostBytes;
   private final Map<MapResult.Id, MapResult> results = new ConcurrentHashMap<>();
   private final AtomicLong deviceBytes = new AtomicLong();
   private final AtomicLong heapBytes = new AtomicLong();
 
   /** It keeps at most {@code mostBytes}, however much room there is. */
-  KeptResults(Backend backend, Admission admission, long mostBytes) {
+  private KeptResults(Backend backend, Admission admission, long mostBytes) {
     this.backend = backend;
     this.admission = admission;
     this.mostBytes = mostBytes;
@@ -67,6 +70,10 @@ final class KeptResults implements Evictable, Resource {
     runtime.admission().lendUnusedFirstTo(kept);
     runtime.repeat("gpurhh-kept-shuffles", () -> kept.sweep(MOST_IDLE));
     return kept;
+  }
+
+  ShuffleFiles files() {
+    return files;
   }
 
   Backend backend() {

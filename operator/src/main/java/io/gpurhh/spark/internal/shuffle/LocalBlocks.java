@@ -1,5 +1,6 @@
 package io.gpurhh.spark.internal.shuffle;
 
+import io.gpurhh.internal.device.Device;
 import io.gpurhh.internal.device.Resource;
 import io.gpurhh.internal.device.Scope;
 import io.gpurhh.internal.device.Staging;
@@ -9,7 +10,6 @@ import io.gpurhh.internal.shuffle.BlockFormat;
 import io.gpurhh.internal.shuffle.Blocks;
 import io.gpurhh.internal.shuffle.EncodedBlock;
 import io.gpurhh.internal.shuffle.PlacedBlock;
-import io.gpurhh.spark.internal.compat.Shuffles;
 import io.gpurhh.spark.internal.runtime.ExecutorRuntime;
 import io.gpurhh.spark.internal.runtime.TaskGate;
 import java.io.IOException;
@@ -29,7 +29,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.network.buffer.FileSegmentManagedBuffer;
 import org.apache.spark.shuffle.FetchFailedException;
 import org.apache.spark.shuffle.ShuffleReadMetricsReporter;
-import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.apache.spark.storage.BlockId;
 import org.apache.spark.storage.BlockManagerId;
 import org.apache.spark.storage.ShuffleBlockBatchId;
@@ -52,6 +51,7 @@ final class LocalBlocks implements Resource {
   private final ShuffleReadMetricsReporter reporter;
   private final boolean fetchesTogether;
   private final Deque<Fetch> fetches = new ArrayDeque<>();
+  private final Device device;
   private final KeptResults kept;
   private final Staging memory;
   private final Scope file = new Scope();
@@ -65,7 +65,8 @@ final class LocalBlocks implements Resource {
     this.task = task;
     this.reporter = reporter;
     this.fetchesTogether = fetchesTogether;
-    memory = new Staging(ExecutorRuntime.get().budgetOf(task).device());
+    device = ExecutorRuntime.get().budgetOf(task).device();
+    memory = new Staging(device);
     kept = KeptResults.ofExecutor();
     TaskGate.of(task).closeAtEnd(this);
   }
@@ -88,6 +89,10 @@ final class LocalBlocks implements Resource {
   /** As {@link Blocks.Feed#fill}. Files go through the feeds that {@code feeds} makes. */
   boolean fill(BlockDecoder decoder, Function<Supplier<@Nullable ByteBuffer>, Blocks.Feed> feeds)
       throws IOException {
+    if (!fetches.isEmpty()) {
+      // A task that queued for its share with loans would hold memory that others have evicted.
+      decoder.borrow(device.allocate(0));
+    }
     while (!fetches.isEmpty()) {
       task.killTaskIfInterrupted();
       Fetch fetch = fetches.getFirst();
@@ -160,8 +165,8 @@ final class LocalBlocks implements Resource {
     ShuffleBlockId id = fetch.first;
     FileSegmentManagedBuffer range =
         (FileSegmentManagedBuffer)
-            ((SortShuffleManager) Shuffles.manager())
-                .shuffleBlockResolver()
+            kept.files()
+                .resolver()
                 .getBlockData(
                     new ShuffleBlockBatchId(id.shuffleId(), id.mapId(), id.reduceId(), fetch.end),
                     Option.empty());

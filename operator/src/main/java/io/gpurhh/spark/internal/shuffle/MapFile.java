@@ -10,8 +10,6 @@ import io.gpurhh.internal.shuffle.BlockDownload;
 import io.gpurhh.internal.shuffle.BlockDownload.StagedBlocks;
 import io.gpurhh.internal.shuffle.EncodedBlock;
 import io.gpurhh.internal.shuffle.EncodedBlocks;
-import io.gpurhh.spark.internal.compat.Shuffles;
-import io.gpurhh.spark.internal.compat.SparkNodes;
 import io.gpurhh.spark.internal.runtime.TaskGate;
 import java.io.Closeable;
 import java.io.File;
@@ -24,17 +22,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.shuffle.IndexShuffleBlockResolver;
-import org.apache.spark.shuffle.sort.SortShuffleManager;
 import org.apache.spark.util.Utils;
-import org.apache.spark.util.collection.OpenHashSet;
-import scala.reflect.ClassTag;
 
 /** Writes a map task's data and index files, where and as Spark's default shuffle manager does. */
 final class MapFile implements Closeable {
   /** Consecutive bytes of one partition. */
   private record PartitionSpan(int partition, long offset, long bytes) {}
 
-  private final IndexShuffleBlockResolver resolver = manager().shuffleBlockResolver();
+  private final IndexShuffleBlockResolver resolver;
   private final MapResult.Id id;
   private final long[] lengths;
   private final List<PartitionSpan> pieces = new ArrayList<>();
@@ -43,7 +38,8 @@ final class MapFile implements Closeable {
   private final FileChannel channel;
   private long size;
 
-  MapFile(MapResult.Id id, int partitions) throws IOException {
+  MapFile(IndexShuffleBlockResolver resolver, MapResult.Id id, int partitions) throws IOException {
+    this.resolver = resolver;
     this.id = id;
     lengths = new long[partitions];
     File data = resolver.getDataFile(id.shuffleId(), id.mapId());
@@ -101,32 +97,8 @@ final class MapFile implements Closeable {
         id.shuffleId(), id.mapId(), lengths, new long[0], inOrder ? appended : reordered);
   }
 
-  /** Has Spark delete a map task's files, if it has any by then, when it removes the shuffle. */
-  static void registerForCleanup(MapResult.Id id) {
-    OpenHashSet<Object> maps =
-        SparkNodes.mapTasksByShuffle(manager())
-            .computeIfAbsent(
-                id.shuffleId(), added -> new OpenHashSet<>(ClassTag.apply(long.class)));
-    synchronized (maps) {
-      maps.add(id.mapId());
-    }
-  }
-
-  /** Whether Spark has yet to remove a shuffle that was so registered. */
-  static boolean isRegistered(MapResult.Id id) {
-    return SparkNodes.mapTasksByShuffle(manager()).containsKey(id.shuffleId());
-  }
-
-  static void remove(MapResult.Id id) {
-    manager().shuffleBlockResolver().removeDataByMap(id.shuffleId(), id.mapId());
-  }
-
   static UncheckedIOException cannotWrite(IOException cause) {
     return new UncheckedIOException("Cannot write a shuffle file: " + cause.getMessage(), cause);
-  }
-
-  private static SortShuffleManager manager() {
-    return (SortShuffleManager) Shuffles.manager();
   }
 
   @Override

@@ -81,7 +81,7 @@ final class MapResult {
 
   private MapFile file() throws IOException {
     if (file == null) {
-      file = new MapFile(id, partitions);
+      file = new MapFile(store.files().resolver(), id, partitions);
     }
     return file;
   }
@@ -91,7 +91,7 @@ final class MapResult {
     if (isFetched || !isOnDevice) {
       publishFile();
     }
-    MapFile.registerForCleanup(id);
+    store.files().register(id);
     index = PlacedBlock.byPartition(kept);
     lastUseNanos = System.nanoTime();
     isCommitted = true;
@@ -126,7 +126,7 @@ final class MapResult {
 
   /** Whether Spark has removed its shuffle. */
   boolean isObsolete() {
-    return isCommitted && !MapFile.isRegistered(id);
+    return isCommitted && !store.files().isRegistered(id);
   }
 
   /**
@@ -159,7 +159,7 @@ final class MapResult {
     }
     // Spark may have looked for the files just before they were there.
     if (isObsolete()) {
-      MapFile.remove(id);
+      store.files().remove(id);
     }
   }
 

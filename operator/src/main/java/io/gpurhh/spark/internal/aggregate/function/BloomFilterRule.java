@@ -4,8 +4,11 @@ import io.gpurhh.internal.aggregate.Accumulator.Operation;
 import io.gpurhh.internal.aggregate.Result;
 import io.gpurhh.spark.internal.expression.functions.RuntimeFilters;
 import io.gpurhh.spark.internal.spi.Reasons;
+import java.io.OutputStream;
+import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -17,6 +20,7 @@ import scala.Option;
 
 /** Builds Spark's Bloom filter, bit for bit. */
 final class BloomFilterRule implements FunctionRule {
+  private static final int HEADER_BYTES = 4 * Integer.BYTES;
 
   @Override
   public Manual manual() {
@@ -39,12 +43,29 @@ final class BloomFilterRule implements FunctionRule {
   @Override
   public FunctionResult plan(AggregateFunction function, FunctionState state) {
     BloomFilterAggregate filter = (BloomFilterAggregate) function;
-    List<Long> shape =
-        RuntimeFilters.shapeOf(ByteBuffer.wrap(filter.serialize(filter.createAggregationBuffer())));
+    List<Long> shape = RuntimeFilters.shapeOf(headerOf(filter));
     Expression item = new Cast(filter.child(), DataTypes.LongType, Option.empty());
     return FunctionResult.of(
         new Result.BloomFilter(
             state.of(Operation.BLOOM_FILTER, List.of(item), List.of(item), shape), shape),
         function);
+  }
+
+  /** How an empty filter starts. Writing out all its bits would take milliseconds of planning. */
+  private static ByteBuffer headerOf(BloomFilterAggregate filter) {
+    ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
+    OutputStream untilFull =
+        new OutputStream() {
+          @Override
+          public void write(int next) {
+            header.put((byte) next);
+          }
+        };
+    try {
+      Failable.run(() -> filter.createAggregationBuffer().writeTo(untilFull));
+    } catch (BufferOverflowException full) {
+      // The rest is bits.
+    }
+    return header.flip();
   }
 }
