@@ -1,7 +1,6 @@
 package io.gpurhh.internal.device;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * Large arrays that an owner uploads for every batch, such as a Bloom filter, kept in staging
@@ -11,7 +10,7 @@ final class StagedConstants implements Resource {
   private static final long MOST_BYTES = 16 << 20;
 
   private final Device device;
-  private final Map<long[], HostBuffer> byArray = new IdentityHashMap<>();
+  private final IdentityHashMap<long[], HostBuffer> byArray = new IdentityHashMap<>();
   private final Scope owned = new Scope();
   private long bytes;
 
