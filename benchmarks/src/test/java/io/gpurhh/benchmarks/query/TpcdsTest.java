@@ -14,7 +14,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,14 +66,16 @@ class TpcdsTest {
     assertFalse(expected.hasNext());
   }
 
+  /** DuckDB must plan each query. At full size it also runs them. */
   @TestFactory
-  @EnabledIfSystemProperty(named = SharedSpark.FULL_SIZE, matches = "true")
   Stream<DynamicTest> queriesOnDuckDb(@TempDir Path directory) throws Exception {
-    GeneratedSuite suite =
-        new TpcdsSuite(Double.parseDouble(System.getProperty("gpurhh.test.scale", "0.1")));
+    String scale =
+        System.getProperty("gpurhh.test.scale", SharedSpark.isFullSize() ? "0.1" : "0.01");
+    GeneratedSuite suite = new TpcdsSuite(Double.parseDouble(scale));
     SuiteFixture fixture = new SuiteFixture(suite, directory);
     return suite.queries().stream()
-        .map(query -> DynamicTest.dynamicTest(query.name(), () -> fixture.checkDuckDb(query, true)))
+        .map(
+            query -> DynamicTest.dynamicTest(query.name(), () -> fixture.checkDuckDb(query, false)))
         .onClose(() -> assertDoesNotThrow(fixture::close));
   }
 }
