@@ -83,7 +83,7 @@ class CacheTest {
     Map<String, Integer> tasks =
         Map.of(
             "SELECT k, sum(id) FROM many GROUP BY k", 2,
-            "SELECT k, collect_list(id) FROM (SELECT * FROM many DISTRIBUTE BY k) GROUP BY k", 2,
+            "SELECT id, lag(id) OVER (PARTITION BY k ORDER BY id % 2) FROM many", 2,
             "SELECT sum(id * p) FROM (SELECT id, spark_partition_id() p FROM many)", 9,
             "SELECT k, sum(id) FROM byKey GROUP BY k", 9);
     Map<String, Outcome> expected = new HashMap<>();

@@ -52,9 +52,9 @@ class ParquetSplitsTest extends ScanTestBase {
     table(SCHEMA).apply(session.spark()).createOrReplaceTempView("t");
     String plain = "SELECT count(*), max(text) FROM t WHERE id % 2 = 0";
     assertEquals(2, tasks(plain));
-    assertEquals(2, tasks("SELECT /*+ REPARTITION(3, id) */ * FROM t"));
-    assertEquals(9, tasks("SELECT /*+ REPARTITION(3) */ * FROM t"));
-    assertEquals(9, tasks("SELECT * FROM t DISTRIBUTE BY spark_partition_id()"));
+    assertEquals(2, tasks("SELECT /*+ MERGE(t) */ * FROM t JOIN range(0, 9) USING (id)"));
+    assertEquals(2, tasks("SELECT id, lag(id) OVER (PARTITION BY id % 7 ORDER BY 1 + 0) FROM t"));
+    assertEquals(9, tasks("SELECT /*+ REPARTITION(3, id) */ * FROM t"));
     assertEquals(9, tasks("SELECT sum(id * p) FROM (SELECT id, spark_partition_id() p FROM t)"));
     assertEquals(9, tasks("SELECT sum(id) FROM t TABLESAMPLE (50 PERCENT) REPEATABLE (1)"));
     session.set("spark.sql.files.maxPartitionBytes", "128m");

@@ -10,9 +10,9 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
- * Gives a scan fewer, larger tasks where its rows only reach a partial aggregate or a shuffle by
- * hash, so that no query can tell. Spark sizes tasks for a CPU; on the device each one's fixed
- * costs weigh more, and each sends its own copy of every group to the shuffle.
+ * Gives a scan fewer, larger tasks where its rows only reach a partial aggregate or the shuffle of
+ * a join or a window, so that no query can tell. Spark sizes tasks for a CPU; on the device each
+ * one's fixed costs weigh more, and each sends its own copy of every group to the shuffle.
  */
 final class PartitionMerging implements PlanPass {
   /** Marks the scans that may merge, unless the user has chosen how files are divided. */

@@ -25,6 +25,7 @@ import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -104,11 +105,14 @@ public final class GpuShuffleExchangeExec extends ShuffleExchangeBase implements
   }
 
   /**
-   * A reduce task reads the map tasks' rows in their order, wherever one ends and the next starts.
+   * The rows of one key reach a reduce task in the same order, wherever one map task ends and the
+   * next starts. Those of different keys may not, which a user's own repartitioning would show.
    */
   @Override
   public boolean ignoresPartitioning() {
-    return outputPartitioning() instanceof HashPartitioning hash && hash.deterministic();
+    return shuffleOrigin().equals(ENSURE_REQUIREMENTS$.MODULE$)
+        && outputPartitioning() instanceof HashPartitioning hash
+        && hash.deterministic();
   }
 
   /** Otherwise Spark would end an adaptive stage with a conversion instead of its exchange. */

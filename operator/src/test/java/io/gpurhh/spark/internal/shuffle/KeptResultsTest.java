@@ -1,10 +1,19 @@
 package io.gpurhh.spark.internal.shuffle;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.gpurhh.internal.column.Batch;
+import io.gpurhh.internal.column.Column;
+import io.gpurhh.internal.column.ColumnType;
+import io.gpurhh.internal.column.HostValues;
+import io.gpurhh.internal.device.Device;
+import io.gpurhh.internal.shuffle.EncodedBlocks;
 import io.gpurhh.spark.internal.runtime.ExecutorRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.apache.spark.SparkConf;
@@ -124,6 +133,31 @@ class KeptResultsTest extends RouteTest.Context {
     askForAllMemory();
     assertEquals(expected, partitionsOf(ours));
     assertEquals(ROWS, ours.longMetric("shuffleRecordsWritten").value());
+  }
+
+  @Test
+  void aResultThatOthersMayFetchIsKeptAndWrittenAtOnce() throws IOException {
+    ShuffleExchangeExec startsTheStore = ours(sparks(SMALL, 1));
+    partitionsOf(startsTheStore);
+    askForAllMemory();
+    KeptResults store = KeptResults.ofExecutor();
+    MapResult.Id id = new MapResult.Id(startsTheStore.shuffleDependency().shuffleId(), 999);
+    MapResult result = new MapResult(store, id, 1, true);
+    try (Device device = new Device(store.backend());
+        Column column = HostValues.upload(device, ColumnType.INT64, List.of(1L, 50L, 7L));
+        Batch batch = new Batch(3, List.of(column));
+        EncodedBlocks run = EncodedBlocks.of(device, batch, List.of(), 1)) {
+      result.add(run);
+      result.commit();
+      assertEquals(run.bytes(), keptBytes());
+      assertEquals(run.bytes(), Files.size(shuffleFiles("_999_0.data").get(0)));
+    }
+    MapResult.Loan loan = store.lend(id, 0, 1);
+    assertEquals(3, loan.blocks().get(0).block().rows());
+    loan.memory().close();
+    askForAllMemory();
+    assertNull(store.lend(id, 0, 1));
+    assertEquals(1, shuffleFiles("_999_0.data").size());
   }
 
   @Test
