@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.expr;
 
+import io.gpurhh.spark.internal.compat.SparkRelease;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -78,7 +79,7 @@ final class CodeSteps {
             (x, y) ->
                 byK(x)
                     .cogroup(
-                        byK(y),
+                        byK(apart(y)),
                         (CoGroupFunction<Integer, Row, Row, Row>)
                             (k, rows, others) -> counted(rows, others),
                         ROWS)),
@@ -91,6 +92,13 @@ final class CodeSteps {
   private static KeyValueGroupedDataset<Integer, Row> byK(Dataset<Row> rows) {
     // Both sides of a cogroup must agree on whether the key may be null.
     return rows.withColumn("k", expr("nullif(k, -1)")).groupBy("k").as(Encoders.INT(), ROWS);
+  }
+
+  /** Spark 3.5 cannot analyze a cogroup whose sides read the same table. */
+  private static Dataset<Row> apart(Dataset<Row> rows) {
+    return SparkRelease.isAtLeast("4.0")
+        ? rows
+        : rows.sparkSession().createDataFrame(rows.javaRDD(), SCHEMA);
   }
 
   private static Row with(Row row, long v) {
