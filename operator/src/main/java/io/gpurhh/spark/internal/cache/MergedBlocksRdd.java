@@ -2,6 +2,7 @@ package io.gpurhh.spark.internal.cache;
 
 import io.gpurhh.spark.internal.compat.Scala;
 import io.gpurhh.spark.internal.runtime.Neighbours;
+import io.gpurhh.spark.internal.runtime.Neighbours.Merged;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.Dependency;
@@ -19,8 +20,6 @@ final class MergedBlocksRdd extends RDD<ColumnarBatch> {
 
   private final RDD<ColumnarBatch> blocks;
 
-  private record Merged(int index, List<Partition> parts) implements Partition {}
-
   MergedBlocksRdd(RDD<ColumnarBatch> blocks) {
     super(blocks.context(), Scala.seq(List.of()), Scala.classTag(ColumnarBatch.class));
     this.blocks = blocks;
@@ -36,7 +35,7 @@ final class MergedBlocksRdd extends RDD<ColumnarBatch> {
 
               @Override
               public Seq<Object> getParents(int task) {
-                List<Partition> parts = ((Merged) partitions()[task]).parts;
+                List<Partition> parts = ((Merged) partitions()[task]).parts();
                 return Scala.seq(parts.stream().<Object>map(Partition::index).toList());
               }
             }));
@@ -52,7 +51,7 @@ final class MergedBlocksRdd extends RDD<ColumnarBatch> {
         if (!place.equals(lastPlace)) {
           tasks.add(new Merged(tasks.size(), new ArrayList<>()));
         }
-        tasks.get(tasks.size() - 1).parts.add(block);
+        tasks.get(tasks.size() - 1).parts().add(block);
         lastPlace = place;
       }
     }
@@ -61,7 +60,7 @@ final class MergedBlocksRdd extends RDD<ColumnarBatch> {
 
   @Override
   public Iterator<ColumnarBatch> compute(Partition task, TaskContext context) {
-    return Scala.iterator(((Merged) task).parts.iterator())
+    return Scala.iterator(((Merged) task).parts().iterator())
         .flatMap(block -> blocks.iterator(block, context));
   }
 }

@@ -7,6 +7,7 @@ import io.gpurhh.internal.device.Device;
 import io.gpurhh.internal.expression.PlainTests;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class GpuPredicate implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** Its one result is null unless the row passes, so that its validity is the answer. */
-  private final Evaluator evaluator;
-
   private final @Nullable PlainTests plain;
+
+  /** For other conditions. Its one result is null unless the row passes. */
+  private final @Nullable Evaluator evaluator;
 
   /**
    * Tests the conditions in order, until one is not true. They passed {@link Expressions#check},
@@ -28,8 +29,8 @@ public final class GpuPredicate implements Serializable {
    */
   public GpuPredicate(List<Expression> conditions, List<Attribute> input, HostMetrics metrics) {
     List<Expression> bound = conditions.stream().map(new Binder(input)::bind).toList();
-    evaluator = Evaluator.ofConditions(bound, input.size(), metrics);
     plain = PlainConditions.of(bound);
+    evaluator = plain == null ? Evaluator.ofConditions(bound, input.size(), metrics) : null;
   }
 
   /**
@@ -49,7 +50,7 @@ public final class GpuPredicate implements Serializable {
     if (plain != null) {
       return plain.run(device, input);
     }
-    try (Batch result = evaluator.evaluate(device, input)) {
+    try (Batch result = Objects.requireNonNull(evaluator).evaluate(device, input)) {
       Buffer validity = result.column(0).validity();
       return validity == null
           ? device.allocateFilled(Bitmaps.bytesFor(input.rows()), -1)

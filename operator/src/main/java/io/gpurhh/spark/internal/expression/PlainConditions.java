@@ -3,21 +3,16 @@ package io.gpurhh.spark.internal.expression;
 import io.gpurhh.internal.expression.Instruction;
 import io.gpurhh.internal.expression.PlainTests;
 import io.gpurhh.spark.internal.compat.Scala;
+import io.gpurhh.spark.internal.expression.functions.Comparisons;
 import io.gpurhh.spark.internal.expression.functions.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.types.DataType;
@@ -31,14 +26,6 @@ final class PlainConditions {
   private static final int MOST_CANDIDATES = 10;
 
   private static final int ANY_ORDER = Instruction.LESS | Instruction.EQUAL | Instruction.GREATER;
-
-  private static final Map<Class<?>, Integer> ORDERS =
-      Map.of(
-          EqualTo.class, Instruction.EQUAL,
-          LessThan.class, Instruction.LESS,
-          LessThanOrEqual.class, Instruction.LESS | Instruction.EQUAL,
-          GreaterThan.class, Instruction.GREATER,
-          GreaterThanOrEqual.class, Instruction.GREATER | Instruction.EQUAL);
 
   /** With the decimals that fit a word. A string with a collation is not among them. */
   private static final Set<DataType> TYPES =
@@ -74,7 +61,7 @@ final class PlainConditions {
       return add(in.value(), Instruction.EQUAL, Scala.list(in.list()));
     }
     Expression compared = condition instanceof Not not ? not.child() : condition;
-    Integer plain = ORDERS.get(compared.getClass());
+    Integer plain = Comparisons.ORDERS.get(compared.getClass());
     if (plain == null) {
       return false;
     }

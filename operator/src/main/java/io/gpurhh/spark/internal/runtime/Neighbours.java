@@ -2,6 +2,7 @@ package io.gpurhh.spark.internal.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.util.Utils;
 
@@ -12,6 +13,9 @@ public final class Neighbours {
 
   /** Larger tasks would be too few for the executors that are yet to be asked for. */
   private static final int MOST_WHILE_GROWING = 4;
+
+  /** The partitions that one task reads. */
+  public record Merged(int index, List<Partition> parts) implements Partition {}
 
   private Neighbours() {}
 

@@ -5,6 +5,7 @@ import io.gpurhh.spark.internal.expression.PushedFilter;
 import io.gpurhh.spark.internal.runtime.DeviceBatches;
 import io.gpurhh.spark.internal.runtime.GpuTask;
 import io.gpurhh.spark.internal.runtime.Neighbours;
+import io.gpurhh.spark.internal.runtime.Neighbours.Merged;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
@@ -28,9 +29,6 @@ final class ParquetScanRdd extends RDD<ColumnarBatch> {
   private final @Nullable PushedFilter filter;
   private final ScanMetrics metrics;
   private final GpuTask.Options options;
-
-  /** The partitions of Spark's scan that one task reads. */
-  private record Merged(int index, List<Partition> parts) implements Partition {}
 
   /** It has the partitions of {@code sparkScan}, or if it {@code merges} perhaps fewer. */
   ParquetScanRdd(

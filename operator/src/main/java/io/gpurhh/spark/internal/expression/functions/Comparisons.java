@@ -4,6 +4,8 @@ import io.gpurhh.internal.expression.Instruction;
 import io.gpurhh.internal.expression.Instruction.OnNull;
 import io.gpurhh.internal.expression.Op;
 import io.gpurhh.spark.internal.compat.Scala;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.BinaryExpression;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
@@ -16,15 +18,24 @@ import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
 
 /** Comparisons, in which NaN is the largest number and strings are ordered by their bytes. */
-final class Comparisons {
+public final class Comparisons {
+  /** The orders of its two sides for which each comparison is true. */
+  public static final Map<Class<?>, Integer> ORDERS =
+      Map.of(
+          EqualTo.class, Instruction.EQUAL,
+          LessThan.class, Instruction.LESS,
+          LessThanOrEqual.class, Instruction.LESS | Instruction.EQUAL,
+          GreaterThan.class, Instruction.GREATER,
+          GreaterThanOrEqual.class, Instruction.GREATER | Instruction.EQUAL);
+
   private Comparisons() {}
 
   static void register(Registry registry) {
-    add(registry, EqualTo.class, "`=`, `<>`", Instruction.EQUAL);
-    add(registry, LessThan.class, "`<`", Instruction.LESS);
-    add(registry, LessThanOrEqual.class, "`<=`, `BETWEEN`", Instruction.LESS | Instruction.EQUAL);
-    add(registry, GreaterThan.class, "`>`", Instruction.GREATER);
-    add(registry, GreaterThanOrEqual.class, "`>=`", Instruction.GREATER | Instruction.EQUAL);
+    add(registry, EqualTo.class, "`=`, `<>`");
+    add(registry, LessThan.class, "`<`");
+    add(registry, LessThanOrEqual.class, "`<=`, `BETWEEN`");
+    add(registry, GreaterThan.class, "`>`");
+    add(registry, GreaterThanOrEqual.class, "`>=`");
     registry.add(
         EqualNullSafe.class,
         TypeClass.COMPARABLE,
@@ -48,8 +59,8 @@ final class Comparisons {
     return Op.COMPARE.sized(orders).x(TypeClass.of(operand).domain());
   }
 
-  private static void add(
-      Registry registry, Class<? extends BinaryExpression> type, String note, int orders) {
+  private static void add(Registry registry, Class<? extends BinaryExpression> type, String note) {
+    int orders = Objects.requireNonNull(ORDERS.get(type));
     registry.add(
         type,
         TypeClass.COMPARABLE,
