@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
@@ -42,7 +42,12 @@ final class KeptResults implements Evictable, Resource {
   private final Backend backend;
   private final ShuffleFiles files = new ShuffleFiles((SortShuffleManager) Shuffles.manager());
   private final long mostBytes;
-  private final Map<MapResult.Id, MapResult> results = new ConcurrentHashMap<>();
+
+  /** From the oldest to the newest. */
+  private final Map<MapResult.Id, MapResult> results =
+      new ConcurrentSkipListMap<>(
+          Comparator.comparingLong(MapResult.Id::mapId).thenComparingInt(MapResult.Id::shuffleId));
+
   private final AtomicLong deviceBytes = new AtomicLong();
   private final AtomicLong heapBytes = new AtomicLong();
 
@@ -130,9 +135,9 @@ final class KeptResults implements Evictable, Resource {
     while (deviceBytes.get() > Math.max(0, bytes)) {
       Optional<MapResult> oldest =
           results.values().stream()
-              .min(
-                  Comparator.comparing(MapResult::isLeaving)
-                      .thenComparingLong(result -> result.id().mapId()));
+              .filter(result -> !result.isLeaving())
+              .findFirst()
+              .or(() -> results.values().stream().findFirst());
       if (oldest.isEmpty()) {
         return;
       }
