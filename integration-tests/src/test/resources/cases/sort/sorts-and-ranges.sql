@@ -23,7 +23,9 @@ SELECT * FROM t WHERE id + k < 0 ORDER BY s;
 -- expect: GpuShuffleExchange
 -- absent: Exchange
 SELECT id, spark_partition_id() FROM (SELECT /*+ REPARTITION_BY_RANGE(4, v, s) */ * FROM t WHERE id % 50 = 0);
--- Otherwise they are about even.
+-- Otherwise they are about even. Spark's sample changes with its RDD's id: with 3,600 of the keys, a
+-- count has a deviation of under 30.
+SET spark.sql.execution.rangeExchange.sampleSizePerPartition=300;
 -- absent: Exchange
 -- before: 4.2
 SELECT p, count(*) BETWEEN 1300 AND 1700 FROM (SELECT spark_partition_id() AS p FROM (SELECT /*+ REPARTITION_BY_RANGE(4, id) */ * FROM t)) GROUP BY p;
