@@ -80,7 +80,8 @@ final class Executors {
       return List.of();
     }
     Peaks peaks = new Peaks(Rmm.getScopedMaximumBytesAllocated(), gpu.takePeakPinnedBytes());
-    Rmm.resetScopedMaximumBytesAllocated();
+    // Counted from zero, a run that only reuses the blocks that are held would have no peak.
+    Rmm.resetScopedMaximumBytesAllocated(Rmm.getTotalBytesAllocated());
     return List.of(peaks);
   }
 
